@@ -1,0 +1,1 @@
+"""The gateway: the order of the stages, the HTTP API and the web page."""

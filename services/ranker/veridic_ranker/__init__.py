@@ -1,0 +1,1 @@
+"""The ranker: which sentences bear on a claim."""

@@ -1,0 +1,1 @@
+"""Retrieval: corpus readers, search backends and the choice of pages for a claim."""

@@ -1,0 +1,1 @@
+"""The verifier: whether evidence supports or refutes a claim."""

@@ -1,0 +1,1 @@
+"""Veridic, a self-hosted fact checker."""

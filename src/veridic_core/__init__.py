@@ -1,0 +1,1 @@
+"""What every service shares: contracts, errors, text handling and the service runtime."""

@@ -1,0 +1,1 @@
+"""What the ranker and the verifier share: encoders, devices, batching and export."""
