@@ -1,0 +1,1 @@
+"""A small model-written corpus, so that the first command needs no download."""
