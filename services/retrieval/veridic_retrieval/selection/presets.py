@@ -1,0 +1,12 @@
+"""Each preset's way to choose pages."""
+
+from collections.abc import Callable, Mapping
+
+from veridic_core.verdicts import Preset
+from veridic_retrieval.backends.interface import Card, Snapshot
+from veridic_retrieval.selection import default
+
+SELECTORS: Mapping[Preset, Callable[[Snapshot, str], list[tuple[Card, str]]]] = {
+    Preset.DEFAULT: default.select_pages,
+}
+"""From a claim to pages, likeliest first, each with the claim's words that name it."""
