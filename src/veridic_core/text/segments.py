@@ -1,0 +1,54 @@
+"""Splits a written text into sentences, headings, table rows and code, each with its place and setting."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from veridic_core.text.blocks import Kind
+from veridic_core.text.boundaries import bounded, sentence_spans
+from veridic_core.text.markdown import read_blocks
+
+LONGEST_HEADING = 200
+"""Anything longer is prose that happens to be underlined or to follow a `#`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A sentence, a heading, a table row or a piece of code."""
+
+    kind: Kind
+    text: str
+    """Plain, on one line."""
+    start: int
+    end: int
+    depth: int
+    """A heading's level; otherwise how many lists it stands in."""
+    block: int
+    """The same for the sentences of one paragraph or list item."""
+
+
+_LINE = re.compile(r"[^\n]+")
+
+
+def segments(text: str, limit: int, *, whole_code: bool = False) -> Iterator[Segment]:
+    """Every segment in order, cut to `limit` characters. Code comes a line at a time, unless `whole_code`."""
+    for number, block in enumerate(read_blocks(text)):
+        plain = block.text
+        kind, depth = block.kind, block.depth
+        if kind is Kind.HEADING and (len(plain) > LONGEST_HEADING or "\n" in plain.strip()):
+            kind, depth = Kind.PARAGRAPH, 0
+        for start, end in _spans(kind, plain, limit, whole_code):
+            yield Segment(kind, " ".join(plain[start:end].split()), *block.locate(start, end), depth, number)
+
+
+def _spans(kind: Kind, plain: str, limit: int, whole_code: bool) -> Iterator[tuple[int, int]]:
+    if kind is Kind.PARAGRAPH:
+        spans = list(sentence_spans(plain))
+    elif kind is not Kind.CODE:
+        spans = [(0, len(plain))]
+    elif whole_code:
+        spans, limit = [(0, len(plain))], len(plain)
+    else:
+        spans = [line.span() for line in _LINE.finditer(plain)]
+    for start, end in spans:
+        yield from bounded(plain, start, end, limit)
