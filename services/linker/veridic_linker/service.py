@@ -1,8 +1,11 @@
 """The linker: finds the entities in a claim and its evidence, and returns their lead sections."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from pathlib import Path
+
+import httpx
 
 from veridic_core.contracts import (
     LINK,
@@ -16,33 +19,76 @@ from veridic_core.contracts import (
     Status,
     StatusRequest,
 )
-from veridic_core.pages import Page
-from veridic_linker.entities import hyperlinks, link_entities, recognise
+from veridic_core.worker import Worker
+from veridic_linker.flair_tagger import FlairTagger
+from veridic_linker.leads import CachedLeads, LeadCache
 from veridic_linker.lexicon import ordinary_words
+from veridic_linker.linker import Linker
+from veridic_linker.memory_cache import MemoryCache
 from veridic_linker.options import LinkerOptions
-from veridic_linker.sources import find_sources
+from veridic_linker.recognition import Mentions, recognise, sentences
+from veridic_linker.rel import Rel
+
+REL_TIMEOUT_SECONDS = 30
 
 
 @asynccontextmanager
 async def open_service(
     options: LinkerOptions, lookup: Stage[LookupRequest, LookupReply]
 ) -> AsyncIterator[Service]:
+    async with AsyncExitStack() as stack:
+        linker = Linker(
+            recognise=await _open_recogniser(options, stack),
+            leads=CachedLeads(lookup, await _open_cache(options, stack)),
+            rel=await _open_rel(options, stack),
+        )
+        running = Status(preset=options.preset, model=_name(options))
+
+        async def link(request: LinkRequest) -> LinkReply:
+            return LinkReply(entities=await linker.link(request), status=running)
+
+        async def status(_: StatusRequest) -> Status:
+            if linker.rel:
+                await linker.rel.check()
+            return running
+
+        yield {LINK: link, STATUS: status}
+
+
+def _name(options: LinkerOptions) -> str:
+    recogniser = f"Flair {Path(options.flair_model).name}" if options.recogniser == "flair" else "builtin"
+    return f"{recogniser} + REL" if options.rel_url else recogniser
+
+
+async def _open_recogniser(
+    options: LinkerOptions, stack: AsyncExitStack
+) -> Callable[[LinkRequest], Awaitable[Mentions]]:
     ordinary_words()
-    running = Status(preset=options.preset, model="builtin")
+    if options.recogniser == "builtin":
+        return _recognise
+    tagger = await asyncio.to_thread(FlairTagger, options.flair_model)
+    worker = Worker[LinkRequest, Mentions](
+        "flair", lambda requests: [tagger.find_mentions(sentences(request)) for request in requests]
+    )
+    return stack.enter_context(closing(worker))
 
-    async def link(request: LinkRequest) -> LinkReply:
-        mentions = recognise(request)
-        for found, passage in zip(mentions[1:], request.evidence, strict=True):
-            found.extend(hyperlinks(passage))
-        names = {mention.key for found in mentions for mention in found} - {""}
-        leads: Mapping[str, Sequence[Page]] = {}
-        if request.pages is not None:
-            leads = await asyncio.to_thread(find_sources, request.pages, names)
-        elif names:
-            leads = (await lookup(LookupRequest(names=tuple(sorted(names))))).pages
-        return LinkReply(entities=link_entities(request, mentions, leads), status=running)
 
-    async def status(_: StatusRequest) -> Status:
-        return running
+async def _recognise(request: LinkRequest) -> Mentions:
+    return recognise(request)
 
-    yield {LINK: link, STATUS: status}
+
+async def _open_cache(options: LinkerOptions, stack: AsyncExitStack) -> LeadCache:
+    seconds = options.lead_cache_seconds
+    if options.redis_url is None:
+        return MemoryCache(megabytes=options.lead_cache_megabytes, seconds=seconds)
+    from veridic_linker.redis_cache import open_redis_cache
+
+    cache = open_redis_cache(options.redis_url, seconds=seconds, timeout=options.redis_timeout)
+    return await stack.enter_async_context(cache)
+
+
+async def _open_rel(options: LinkerOptions, stack: AsyncExitStack) -> Rel | None:
+    if options.rel_url is None:
+        return None
+    client = httpx.AsyncClient(timeout=REL_TIMEOUT_SECONDS, trust_env=False)
+    return Rel(await stack.enter_async_context(client), str(options.rel_url))
