@@ -2,15 +2,14 @@
 
 import logging
 import os
-import re
 import warnings
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-# Control characters could move the cursor or retitle the window, and bidi overrides could reorder a line.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from veridic_core.display.wording import printable
+
 _QUIET_LIBRARIES = {
     "HF_HUB_VERBOSITY": "error",
     "TRANSFORMERS_NO_ADVISORY_WARNINGS": "1",
@@ -20,7 +19,7 @@ _QUIET_LIBRARIES = {
 
 def plain(text: object, style: str = "") -> Text:
     """Text from a user or a corpus, made safe to print: never markup, and never a terminal escape."""
-    return Text(_UNSAFE.sub("\ufffd", re.sub("\r\n?|[\x0b\x0c\x85]", "\n", str(text))), style)
+    return Text(printable(str(text)), style)
 
 
 class _Console(Console):
