@@ -29,10 +29,10 @@ _log = logging.getLogger(__name__)
 
 
 class RedisCache:
-    def __init__(self, redis: Redis, *, seconds: int, timeout: float) -> None:
+    def __init__(self, redis: Redis, *, seconds: int, patience: float) -> None:
         self._redis = redis
         self._seconds = seconds
-        self._timeout = timeout
+        self._patience = patience
         self._resting_until = 0.0
 
     async def read(self, generation: str, names: Collection[str]) -> Leads:
@@ -61,7 +61,7 @@ class RedisCache:
     @asynccontextmanager
     async def _shrugging(self) -> AsyncIterator[None]:
         try:
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._patience):
                 yield
         except (RedisError, OSError, ValueError) as error:
             _FAILURES.inc()
@@ -71,14 +71,14 @@ class RedisCache:
 
 
 @asynccontextmanager
-async def open_redis_cache(url: str, *, seconds: int, timeout: float) -> AsyncIterator[RedisCache]:
+async def open_redis_cache(url: str, *, seconds: int, patience: float) -> AsyncIterator[RedisCache]:
     try:
         # One retry replaces a pooled connection that a restart of Redis has closed.
-        redis = Redis.from_url(url, retry=Retry(NoBackoff(), 1), socket_connect_timeout=timeout)
+        redis = Redis.from_url(url, retry=Retry(NoBackoff(), 1), socket_connect_timeout=patience)
     except ValueError:
         raise InvalidInputError("VERIDIC_REDIS_URL is not like redis://HOST:6379/0.") from None
     try:
-        yield RedisCache(redis, seconds=seconds, timeout=timeout)
+        yield RedisCache(redis, seconds=seconds, patience=patience)
     finally:
         with suppress(RedisError, OSError):
             await redis.aclose()

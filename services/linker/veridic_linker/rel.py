@@ -1,4 +1,4 @@
-"""REL (van Hulst et al., 2020), the linker that Liu et al. use, as a server that picks each mention's page."""
+"""REL (van Hulst et al., 2020), the linker that Liu et al. use: a server that picks mentions' pages."""
 
 from collections.abc import Sequence
 

@@ -83,7 +83,7 @@ async def _open_cache(options: LinkerOptions, stack: AsyncExitStack) -> LeadCach
         return MemoryCache(megabytes=options.lead_cache_megabytes, seconds=seconds)
     from veridic_linker.redis_cache import open_redis_cache
 
-    cache = open_redis_cache(options.redis_url, seconds=seconds, timeout=options.redis_timeout)
+    cache = open_redis_cache(options.redis_url, seconds=seconds, patience=options.redis_timeout)
     return await stack.enter_async_context(cache)
 
 
