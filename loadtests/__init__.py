@@ -1,0 +1,1 @@
+"""Load scenarios and fault drills, on loopback."""
