@@ -91,6 +91,12 @@ class Passage(Record):
     via: Text = ""
     """On the second hop, the evidence sentence that mentions its page."""
 
+    @property
+    def reading(self) -> str:
+        """What the models read: "Title: context sentence"."""
+        text = f"{self.context} {self.text}" if self.context else self.text
+        return f"{self.title}: {text}" if self.title else text
+
 
 class RankRequest(Record):
     claim: Claim
@@ -155,6 +161,8 @@ class JudgeRequest(Record):
     claim: Claim
     evidence: tuple[Scored, ...] = Field(min_length=1)
     descriptions: tuple[Description, ...] = ()
+    from_sources: bool = False
+    """Whether the caller brought the evidence, which is calibrated apart from what a search finds."""
 
 
 class Cited(Record):

@@ -11,6 +11,7 @@ from veridic_core.pages import Corpus, Record
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_SOURCE_BYTES = 5_000_000
 MAX_SOURCES = 10_000
+MAX_EVIDENCE = 5
 
 EntityKnowledge = Literal["encoder", "concatenated", "none"]
 
@@ -29,6 +30,11 @@ class Preset(StrEnum):
     DEFAULT = "default"
     LIU2021 = "liu2021"
     TANIGUCHI2018 = "taniguchi2018"
+
+    @property
+    def hops(self) -> bool:
+        """Whether linked entities' sentences may become evidence. In neither paper do they."""
+        return self is Preset.DEFAULT
 
 
 def _encodable(text: str) -> str:
@@ -143,3 +149,13 @@ class Verdict(Record):
     """Why the claim could not be judged, when it could not."""
     pipeline: Provenance
     timings_ms: dict[str, float]
+
+    def __str__(self) -> str:
+        from veridic_core.display.lines import as_text, verdict_lines  # It imports this module.
+
+        return as_text(verdict_lines(self))
+
+    def _repr_html_(self) -> str:
+        from veridic_core.display.lines import as_html, verdict_lines
+
+        return as_html(verdict_lines(self))

@@ -6,6 +6,7 @@ import unicodedata
 import regex
 
 from veridic_core.pages import Page
+from veridic_core.text.stopwords import STOPWORDS
 
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -20,6 +21,15 @@ def words(text: str) -> list[str]:
         return _ASCII_WORD.findall(text.lower())
     decomposed = unicodedata.normalize("NFKD", text).casefold()
     return WORD.findall(_ACCENTS.sub("", decomposed).translate(_UNDECOMPOSED))
+
+
+def stems(text: str) -> list[str]:
+    """A text's content words, cut short enough that "founded" and "founders" are the same."""
+    return [
+        word if word.isdigit() else word[:5].removesuffix("s")
+        for word in words(text)
+        if word not in STOPWORDS
+    ]
 
 
 def name_key(name: str) -> str:
