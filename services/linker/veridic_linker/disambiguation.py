@@ -11,7 +11,8 @@ from veridic_core.text.stopwords import STOPWORDS
 from veridic_linker.lexicon import ordinary_words
 from veridic_linker.mentions import Mention
 
-IN_EVIDENCE = 6.0
+OWN_PAGE = 5.0
+IN_EVIDENCE = 3.5
 PRIMARY_TOPIC = 4.0
 QUALIFIER_WORD = 2.0
 NAME_WORD = 1.0
@@ -31,6 +32,8 @@ class Context:
     text: str
     pages: frozenset[str] = frozenset()
     """The ids of the pages that the evidence comes from."""
+    page: str | None = None
+    """The id of the page that the text itself is from."""
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -41,12 +44,14 @@ def choose_page(mention: Mention, pages: Sequence[Page], context: Context) -> Pa
     if mention.title:
         return _titled(mention.title, pages)
     articles = [page for page in pages if not _is_a_list_of_meanings(page)]
+    if mention.adjective:
+        articles = [page for page in articles if _is_primary(mention, page) or page.id == context.page]
     fitting = [page for page in articles if page.id in context.pages or _spelt_alike(mention, page)]
     if not fitting:
         return None
-    everyday = all(word in ordinary_words() for word in mention.key.split())
-    if len(pages) == 1 and not (everyday and " " not in mention.key):
-        return fitting[0]
+    distinctive = sum(word not in STOPWORDS for word in mention.key.split()) > 1
+    if len(pages) == 1 and distinctive and not _is_everyday(mention, pages[0]):
+        return pages[0]
     scores = [_score(mention, page, context) for page in fitting]
     best = max(scores)
     return fitting[scores.index(best)] if best >= CONVINCING else None
@@ -84,8 +89,21 @@ def _spelt_alike(mention: Mention, page: Page) -> bool:
 
 
 def _is_common_noun(mention: Mention, page: Page) -> bool:
+    """Whether the page itself spells the name in lower case, as "The squid is ..." does."""
+    lead = " ".join(sentence.text for sentence in page.sentences)
     lower = mention.text.lower()
-    return any(f" {lower} " in sentence.text for sentence in page.sentences) and not page.title.islower()
+    return lower != page.title and any(f" {lower}{after}" in lead for after in (" ", ",", ".", "s "))
+
+
+def _is_everyday(mention: Mention, page: Page) -> bool:
+    """Like "High School" at the end of a school's name."""
+    return ordinary_words().issuperset(mention.key.split()) and _is_common_noun(mention, page)
+
+
+def _is_primary(mention: Mention, page: Page) -> bool:
+    """Whether the name alone leads here, as a whole title or as an alias."""
+    title = base_title(page.title)
+    return title == page.title or name_key(title) != mention.key
 
 
 def _score(mention: Mention, page: Page, context: Context) -> float:
@@ -94,10 +112,10 @@ def _score(mention: Mention, page: Page, context: Context) -> float:
     qualifier = around.intersection(words(page.title[len(title) :]))
     shared = around.intersection(words(" ".join(sentence.text for sentence in page.sentences[:2])))
     overlap = sum(ORDINARY_WORD if word in ordinary_words() else NAME_WORD for word in shared)
-    everyday = mention.key in ordinary_words() and _is_common_noun(mention, page)
-    primary = (title == page.title or name_key(title) != mention.key) and not everyday
+    primary = _is_primary(mention, page) and not _is_everyday(mention, page)
     return (
-        IN_EVIDENCE * (page.id in context.pages)
+        OWN_PAGE * (page.id == context.page)
+        + IN_EVIDENCE * (page.id in context.pages)
         + (PRIMARY_TOPIC + 0.1 * (page.title == mention.text)) * primary
         + QUALIFIER_WORD * min(len(qualifier), 2)
         + min(overlap, MAX_OVERLAP)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from veridic_core.contracts import LinkedEntity, LinkRequest
 from veridic_core.pages import Page
+from veridic_core.text.names import base_title, name_key
 from veridic_linker.disambiguation import Context, choose_page
 from veridic_linker.mentions import Mention
 from veridic_linker.recognition import Mentions
@@ -12,14 +13,24 @@ from veridic_linker.recognition import Mentions
 _BORN = re.compile(r"\bborn\b|\([^()]*\d{3,4}\s*[-–—]+[^()]*\d{3,4}\)")
 
 
+def names_to_look_up(request: LinkRequest, mentions: Mentions) -> set[str]:
+    """A lookup lists only so many pages for a name, so the evidence's own are asked for by whole title."""
+    names = {mention.key for found in mentions for mention in found}
+    titles = {passage.title for passage in request.evidence}
+    return names.union(name_key(title) for title in titles if name_key(base_title(title)) in names) - {""}
+
+
 def link_entities(
     request: LinkRequest, mentions: Mentions, leads: Mapping[str, Sequence[Page]]
 ) -> tuple[LinkedEntity, ...]:
     pages = frozenset(passage.page for passage in request.evidence)
-    around = [request.claim, *(f"{passage.title} {passage.text}" for passage in request.evidence)]
+    contexts = [
+        Context(request.claim, pages),
+        *(Context(passage.reading, pages, passage.page) for passage in request.evidence),
+    ]
+    leads = {**leads, **_with_evidence_pages(request, leads)}
     linked = [
-        _link_sentence(candidates, leads, Context(text, pages))
-        for text, candidates in zip(around, mentions, strict=True)
+        _link_sentence(found, leads, context) for found, context in zip(mentions, contexts, strict=True)
     ]
     surnames = {
         mention.key.rpartition(" ")[2]: page
@@ -44,6 +55,16 @@ def link_entities(
         )
         for text, page in first.values()
     )
+
+
+def _with_evidence_pages(request: LinkRequest, leads: Mapping[str, Sequence[Page]]) -> dict[str, list[Page]]:
+    widened: dict[str, list[Page]] = {}
+    for page_id, title in dict.fromkeys((passage.page, passage.title) for passage in request.evidence):
+        name = name_key(base_title(title))
+        pages = widened.setdefault(name, list(leads.get(name, ())))
+        if all(page.id != page_id for page in pages):
+            pages += [page for page in leads.get(name_key(title), ()) if page.id == page_id]
+    return widened
 
 
 def _link_sentence(

@@ -1,6 +1,6 @@
-"""The English words that are usually written in lower case, for where capitals say nothing.
+"""Word lists, above all the words that are usually in lower case, for where capitals say nothing.
 
-To count them again: `python -m veridic_linker.lexicon < TEXT > ordinary_words.txt`, a sentence a line.
+To count those again: `python -m veridic_linker.lexicon < TEXT > ordinary_words.txt`, a sentence a line.
 """
 
 import sys
@@ -10,6 +10,26 @@ from functools import cache
 from importlib.resources import files
 
 from veridic_core.text.stopwords import STOPWORDS
+
+
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ABBREVIATIONS = _listed("dr mr mrs ms mt prof st")
+CALENDAR = _listed(
+    """january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday"""
+)
+HEADLINE_SMALL = _listed("a an and at by for in of on s the to")
+HONORIFICS = _listed(
+    """ceo cfo chairman chairwoman chancellor chief cto dame director dr governor mayor minister mp mr mrs ms
+    president prof professor secretary senator sir"""
+)
+"""They part two names, as in "Acme CEO Jane Doe"."""
+PARTICLES = _listed(
+    "al bin da das de del della den der des di do dos du el en ibn l la le les n o v van von vs y"
+)
 
 MIN_OCCURRENCES = 8
 FREQUENT = 500

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from veridic_core.contracts import LinkedEntity, LinkRequest
 from veridic_core.pages import Page
-from veridic_linker.entities import link_entities
+from veridic_linker.entities import link_entities, names_to_look_up
 from veridic_linker.leads import CachedLeads
 from veridic_linker.recognition import Mentions, hyperlinks, sentences
 from veridic_linker.rel import Rel
@@ -26,7 +26,7 @@ class Linker:
             mentions = await self.rel.choose_titles(sentences(request), mentions)
         for found, passage in zip(mentions[1:], request.evidence, strict=True):
             found.extend(hyperlinks(passage))
-        names = {mention.key for found in mentions for mention in found} - {""}
+        names = names_to_look_up(request, mentions)
         leads: Mapping[str, Sequence[Page]]
         if request.pages is None:
             leads = await self.leads.find(request.generation, names)
