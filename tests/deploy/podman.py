@@ -9,7 +9,7 @@ from pathlib import Path
 
 STACK = Path(__file__).parent / "stack"
 BASE_IMAGE = "localhost/veridic-test-base"
-ENVIRONMENT = {**os.environ, "CONTAINERS_CONF": str(STACK / "containers.conf")}
+ENVIRONMENT = {"CONTAINERS_CONF": str(STACK / "containers.conf")}
 
 
 def host_pip_settings():
@@ -20,9 +20,9 @@ def host_pip_settings():
     return {name: settings[name] for name in ("index-url", "find-links", "cert") if name in settings}
 
 
-def build(tag, context, *, dockerfile="Dockerfile", target=None, args=None):
+def build(tag, context, *, target=None, args=None):
     """Builds on the stand-in base, with the host's pip settings mounted and kept out of the image."""
-    subprocess.run([STACK / "base-image", BASE_IMAGE], env=ENVIRONMENT, check=True)
+    subprocess.run([STACK / "base-image", BASE_IMAGE], env=os.environ | ENVIRONMENT, check=True)
     settings = host_pip_settings()
     with tempfile.NamedTemporaryFile("w") as config:
         config.write("[global]\n" + "".join(f"{name} = {value}\n" for name, value in settings.items()))
@@ -33,5 +33,4 @@ def build(tag, context, *, dockerfile="Dockerfile", target=None, args=None):
         command += [f"--volume={path}:{path}:ro" for path in paths]
         command += [f"--build-arg={k}={v}" for k, v in {**(args or {}), "BASE_IMAGE": BASE_IMAGE}.items()]
         command += [f"--target={target}"] if target else []
-        command += [f"--file={Path(context) / dockerfile}", context]
-        subprocess.run(command, env=ENVIRONMENT, check=True)
+        subprocess.run([*command, context], env=os.environ | ENVIRONMENT, check=True)

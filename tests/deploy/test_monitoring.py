@@ -39,7 +39,7 @@ def test_the_dashboards_queries_parse(tmp_path):
 
 @pytest.fixture(scope="module")
 def samples(gateway_url):
-    claim = {"claim": "Paris is the capital of France."}
+    claim = {"claim": "Marie Curie was born in Poland."}
     httpx.post(f"{gateway_url}/verify", json=claim, timeout=60).raise_for_status()
     families = text_string_to_metric_families(httpx.get(f"{gateway_url}/metrics").text)
     return [sample for family in families for sample in family.samples]
