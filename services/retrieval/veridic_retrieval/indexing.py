@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, datetime
 
+from pydantic_core import PydanticSerializationError
+
 from veridic_core.errors import InvalidInputError, UnavailableError
 from veridic_core.pages import Corpus, Page, Record
 from veridic_retrieval.backends.choice import open_backend, starter_backend
-from veridic_retrieval.backends.interface import Backend, Draft
+from veridic_retrieval.backends.interface import Backend, Draft, no_index
 from veridic_retrieval.corpus import CorpusStream, Redirect
 from veridic_retrieval.manifest import FORMAT, Manifest, Part
 from veridic_retrieval.options import RetrievalOptions
 from veridic_retrieval.redirects import Redirects
 
-MAX_ID_CHARACTERS = 10_000
+MAX_ID_CHARACTERS = 8_000  # Lucene refuses a term over 32 KB.
 
 
 class IndexDescription(Record):
@@ -27,13 +29,18 @@ class IndexDescription(Record):
     written: str
 
 
-def write_index(options: RetrievalOptions, stream: CorpusStream, *, rebuild: bool = False) -> Corpus:
-    """Adds the stream's pages, each in place of any with its id; `rebuild` also drops all others."""
+def write_index(
+    options: RetrievalOptions, stream: CorpusStream, *, rebuild: bool = False, drop: Iterable[str] = ()
+) -> Corpus:
+    """Adds the stream's pages, each in place of any with its id; `rebuild` also drops all others.
+
+    `drop` is read after the stream, and holds ids to remove in the same atomic write.
+    """
     with closing(open_backend(options)) as backend, backend.writing():
         base = None if rebuild else backend.manifest()
         if base and stream.demo and not base.demo:
             raise InvalidInputError(f"The starter corpus is never mixed with the one at {backend.location}.")
-        return _write(backend, stream, None if base and base.demo else base).corpus
+        return _write(backend, stream, None if base and base.demo else base, drop).corpus
 
 
 def remove_pages(options: RetrievalOptions, ids: Iterable[str]) -> int:
@@ -46,6 +53,12 @@ def remove_pages(options: RetrievalOptions, ids: Iterable[str]) -> int:
             if (pages := draft.flush()) != base.pages:
                 _publish(draft, pages, base.parts, demo=base.demo)
             return base.pages - pages
+
+
+def page_ids(options: RetrievalOptions, prefix: str = "") -> list[str]:
+    """The ids that start with `prefix`, in order; none if nothing was ever indexed."""
+    with closing(open_backend(options)) as backend:
+        return backend.read(lambda snapshot: snapshot.ids(prefix)) if backend.manifest() else []
 
 
 def describe_index(options: RetrievalOptions) -> IndexDescription:
@@ -77,17 +90,24 @@ def _seed(backend: Backend) -> Manifest:
         return manifest
     from veridic_retrieval.starter.corpus import starter_corpus
 
-    with backend.writing():
-        return backend.manifest() or _write(backend, starter_corpus(), None)
+    try:
+        with backend.writing():
+            return backend.manifest() or _write(backend, starter_corpus(), None)
+    except UnavailableError:
+        if manifest := backend.manifest():  # Another writer got there first, which does as well.
+            return manifest
+        raise
 
 
 def _existing(backend: Backend) -> Manifest:
     if manifest := backend.manifest():
         return manifest
-    raise UnavailableError(f"There is no index at {backend.location}. Build one with `veridic index`.")
+    raise no_index(backend.location)
 
 
-def _write(backend: Backend, stream: CorpusStream, base: Manifest | None) -> Manifest:
+def _write(
+    backend: Backend, stream: CorpusStream, base: Manifest | None, drop: Iterable[str] = ()
+) -> Manifest:
     with backend.draft(base) as draft, closing(Redirects()) as redirects:
         added = 0
         for entry in stream.entries:
@@ -98,6 +118,8 @@ def _write(backend: Backend, stream: CorpusStream, base: Manifest | None) -> Man
                 added += 1
         if not added and not (base and redirects.count):
             raise InvalidInputError(f"{stream.name} holds no pages, so the index was left as it was.")
+        for page_id in drop:
+            draft.remove(page_id)
         pages = draft.flush()
         if redirects.count:
             redirects.apply(draft)
@@ -112,7 +134,7 @@ def _add(draft: Draft, page: Page) -> None:
         raise InvalidInputError(f"The id {page.id[:40]!r}... is over {MAX_ID_CHARACTERS:,} characters long.")
     try:
         draft.add(page)
-    except UnicodeEncodeError:
+    except (UnicodeEncodeError, PydanticSerializationError):
         raise InvalidInputError(f"The page {page.id!r} holds a lone surrogate, which is not text.") from None
 
 

@@ -17,7 +17,7 @@ class RetrievalOptions(Options):
     """An encoded Elasticsearch API key."""
     search_ca_file: Path | None = None
     """The certificates to trust for the search server, in place of the usual ones."""
-    search_timeout: float = Field(default=30, gt=0, allow_inf_nan=False)
+    search_timeout: float = Field(default=10, gt=0, allow_inf_nan=False)
     """How many seconds to wait for the search server to answer a query."""
     search_shards: int = Field(default=1, ge=1)
     """Applies when an index is first built or rebuilt."""

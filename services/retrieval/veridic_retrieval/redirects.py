@@ -21,7 +21,7 @@ class Redirects:
         self.count += 1
 
     def apply(self, draft: Draft) -> None:
-        """Rewrites the flushed pages that have redirects. A redirect to no page names nothing, and is dropped."""
+        """Rewrites the flushed pages that have redirects. A redirect to no page is dropped."""
         rows = self._database.execute("SELECT title, alias FROM redirects ORDER BY title, rowid")
         groups = ((title, [alias for _, alias in group]) for title, group in groupby(rows, itemgetter(0)))
         while aliases := dict(islice(groups, _BATCH)):

@@ -32,6 +32,7 @@ class Retrieval:
     def __init__(self, options: RetrievalOptions) -> None:
         self._options = options
         self._backend = open_backend(options)
+        self.embedded = self._backend.kind == "embedded"
         self._may_use_starter = options.index is None
         self._starter: Backend | None = None
         self._threads = ThreadPoolExecutor(_THREADS, "retrieval")
@@ -82,13 +83,14 @@ class Retrieval:
 
 @asynccontextmanager
 async def open_service(options: RetrievalOptions) -> AsyncIterator[Service]:
-    """Raises `UnavailableError` if the index is missing or cannot be reached."""
+    """A missing folder is an error at once. A search server may still be starting, so it is not asked yet."""
     if options.live:
         from veridic_retrieval.live.service import open_service as open_live_service
 
         async with open_live_service(options) as service:
             yield service
         return
-    with closing(Retrieval(options)) as retrieval:
-        await retrieval.status(StatusRequest())
+    with closing(await asyncio.to_thread(Retrieval, options)) as retrieval:
+        if retrieval.embedded:
+            await retrieval.status(StatusRequest())
         yield {STATUS: retrieval.status, SEARCH: retrieval.search, LOOKUP: retrieval.lookup}

@@ -32,7 +32,7 @@ def open_backend(options: RetrievalOptions) -> Backend:
 
 
 def starter_backend(options: RetrievalOptions) -> Backend:
-    """Where the starter corpus is indexed. The name follows its files, so an upgrade never serves old text."""
+    """The index of the starter corpus, named after its files so that an upgrade never serves old text."""
     digest = hashlib.sha256()
     for file in sorted((Path(__file__).parents[1] / "starter").rglob("*")):
         if file.is_file() and file.suffix != ".pyc":

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from veridic_core.errors import InvalidInputError, UnavailableError
-from veridic_retrieval.backends.interface import Draft, Snapshot, T
+from veridic_retrieval.backends.interface import Draft, Snapshot, T, no_index
 from veridic_retrieval.backends.tantivy_index import TantivyDraft, TantivySnapshot, index_files
 from veridic_retrieval.manifest import Manifest, new_generation, parse_manifest
 
@@ -97,7 +97,7 @@ class EmbeddedIndex:
                     raise UnavailableError(
                         f"{message} Build it again with `veridic index --rebuild`."
                     ) from None
-        raise UnavailableError(f"There is no index at {self.location}. Build one with `veridic index`.")
+        raise no_index(self.location)
 
     def _publish(self, manifest: Manifest) -> None:
         staged = self._generation_folder(manifest.generation) / _MANIFEST

@@ -50,7 +50,7 @@ def page_fields(page: Page) -> Fields:
 
 
 def spaced_words(text: str) -> str:
-    """`words(text)` between spaces, at a fraction of the cost: only words outside ASCII take the slow path."""
+    """`words(text)` between spaces, at a fraction of the cost: only non-ASCII words go through it."""
     spaced = text.encode().translate(_LOWER_ALPHANUMERIC).decode()
     if spaced.isascii():
         return spaced

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
+from veridic_core.errors import UnavailableError
 from veridic_core.pages import Page
 from veridic_retrieval.manifest import Manifest
 
@@ -45,6 +46,9 @@ class Snapshot(Protocol):
 
     @property
     def manifest(self) -> Manifest: ...
+
+    def ids(self, prefix: str) -> list[str]:
+        """The ids that start with `prefix`, in order."""
 
     def search(self, queries: Sequence[Query]) -> list[list[Card]]:
         """Each query's results, best first."""
@@ -91,9 +95,13 @@ class Backend(Protocol):
         """Runs `work` on the current generation, and again if that is retired meanwhile."""
 
     def writing(self) -> AbstractContextManager[None]:
-        """Holds the index against other writers. Unpublished drafts are discarded on leaving."""
+        """Within this, of two writers at most one publishes, and the other gets an error."""
 
     def draft(self, base: Manifest | None) -> AbstractContextManager[Draft]:
-        """Within `writing`: a copy of the `base` generation, or an empty draft."""
+        """Within `writing`: a copy of the `base` generation, or an empty draft; discarded unless published."""
 
     def close(self) -> None: ...
+
+
+def no_index(location: str) -> UnavailableError:
+    return UnavailableError(f"There is no index at {location}. Build one with `veridic index`.")

@@ -72,6 +72,12 @@ class TantivySnapshot:
                 Path(links, file.name).symlink_to(file.absolute())
             self._searcher = _searcher(Path(links))
 
+    def ids(self, prefix: str) -> list[str]:
+        undeleted = tantivy.Query.all_query()
+        return sorted(
+            term for term, count in self._searcher.terms_with_prefix("id", prefix, undeleted) if count
+        )
+
     def search(self, queries: Sequence[Query]) -> list[list[Card]]:
         documents: dict[tuple[int, int], tantivy.Document] = {}
         results = []
@@ -194,7 +200,7 @@ class TantivyDraft:
         return self._writer
 
     def _may_hold(self, page_id: str) -> bool:
-        """tantivy keeps every delete in memory and tries it on every segment, so a Bloom filter spares most."""
+        """A Bloom filter, since tantivy keeps every delete in memory and tries it on every segment."""
         byte, bit = divmod(hash(page_id) % _SEEN_BITS, 8)
         seen = self._seen[byte] >> bit & 1
         self._seen[byte] |= 1 << bit
@@ -202,5 +208,5 @@ class TantivyDraft:
 
 
 def index_files(folder: Path) -> list[Path]:
-    """The files of a generation. tantivy replaces files and never edits one, so generations can share them."""
+    """The files of a generation. tantivy never edits a file in place, so generations can share them."""
     return [file for file in folder.iterdir() if file.suffix != ".lock"]

@@ -1,7 +1,8 @@
 """Veridic's own page selection: the pages that a claim names, merged with full-text search."""
 
+from veridic_core.text.names import base_title, name_key
 from veridic_retrieval.backends.interface import Card, Query, Snapshot
-from veridic_retrieval.selection.phrases import ClaimWords, Span, card_names, nested
+from veridic_retrieval.selection.phrases import ClaimWords, Span, nested
 
 
 def select_pages(snapshot: Snapshot, text: str) -> list[tuple[Card, str]]:
@@ -22,3 +23,7 @@ def select_pages(snapshot: Snapshot, text: str) -> list[tuple[Card, str]]:
     for card in full_text[: 5 if chosen else 10]:
         chosen.setdefault(card.id, (card, ""))
     return sorted(chosen.values(), key=lambda choice: -choice[0].score)
+
+
+def card_names(card: Card) -> set[str]:
+    return {name_key(name) for name in {card.title, base_title(card.title), *card.aliases}}
