@@ -17,3 +17,15 @@ conda_install() {
     [[ -d $prefix/conda-meta ]] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
     export PATH=$PATH:$prefix/bin
 }
+
+# Runs until the script ends. It is installed outside the checkout, where its own user can read it.
+export OPENSEARCH_PREFIX=${OPENSEARCH_PREFIX:-${TMPDIR:-/tmp}/veridic-opensearch-3.5.0}
+start_opensearch() {
+    local port
+    port=$(.venv/bin/python -c 'from loadtests.processes import free_port; print(free_port())')
+    opensearch_folder=$(mktemp --directory)
+    chmod 755 "$opensearch_folder"
+    trap 'scripts/opensearch stop "$opensearch_folder"; rm -rf "$opensearch_folder"' EXIT
+    VERIDIC_TEST_OPENSEARCH=$(scripts/opensearch start "$port" "$opensearch_folder")
+    export VERIDIC_TEST_OPENSEARCH
+}

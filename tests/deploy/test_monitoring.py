@@ -3,10 +3,12 @@
 import json
 import re
 import subprocess
+from importlib import import_module
 
 import httpx
 import pytest
 import yaml
+from prometheus_client import REGISTRY
 from prometheus_client.parser import text_string_to_metric_families
 
 from deploy.checkout import ROOT, require
@@ -42,7 +44,9 @@ def samples(gateway_url):
     claim = {"claim": "Marie Curie was born in Poland."}
     httpx.post(f"{gateway_url}/verify", json=claim, timeout=60).raise_for_status()
     families = text_string_to_metric_families(httpx.get(f"{gateway_url}/metrics").text)
-    return [sample for family in families for sample in family.samples]
+    import_module("veridic_linker.redis_cache")  # A server loads it only when it is given a Redis.
+    with_redis = REGISTRY.restricted_registry(["veridic_lead_cache_failures_total"]).collect()
+    return [sample for family in (*families, *with_redis) for sample in family.samples]
 
 
 def test_every_query_selects_series_that_a_server_exposes(samples):
