@@ -1,7 +1,6 @@
 """Real servers as child processes on loopback, to start, signal and start again."""
 
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +11,9 @@ from pathlib import Path
 from typing import Self
 
 import httpx
+import psutil
 
+_OPENSEARCH = Path(__file__).parents[1] / "scripts" / "opensearch"
 _FIRST_START_SECONDS = 900  # It may have to download and export the models.
 
 
@@ -28,7 +29,7 @@ class Process:
     def __init__(self, command: Sequence[str], log: Path, variables: Mapping[str, str] | None = None) -> None:
         self.log = log
         self._command = command
-        self._variables = {**os.environ, **(variables or {})}
+        self.variables = {**os.environ, **(variables or {})}
 
     def __enter__(self) -> Self:
         self.start()
@@ -39,17 +40,58 @@ class Process:
 
     def start(self) -> None:
         with self.log.open("ab") as log:
-            self.child = subprocess.Popen(self._command, env=self._variables, stdout=log, stderr=log)
+            self.child = subprocess.Popen(self._command, env=self.variables, stdout=log, stderr=log)
 
     def kill(self) -> None:
         self.child.kill()
         self.child.wait()
 
-    def freeze(self) -> None:
-        self.child.send_signal(signal.SIGSTOP)
+    def send_signal(self, number: int) -> None:
+        self.child.send_signal(number)
 
-    def thaw(self) -> None:
-        self.child.send_signal(signal.SIGCONT)
+
+class Redis(Process):
+    def __init__(self, folder: Path) -> None:
+        port = free_port()
+        self.url = f"redis://127.0.0.1:{port}"
+        command = [
+            "redis-server",
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(port),
+            "--save",
+            "",
+            "--dir",
+            str(folder),
+        ]
+        super().__init__(command, folder / "redis.log")
+
+
+class OpenSearch(Process):
+    """The script starts it in the background, so it is known by its pid and is not our child."""
+
+    def __init__(self, folder: Path) -> None:
+        port = free_port()
+        self.url = f"opensearch+http://127.0.0.1:{port}/drill"
+        self._home = folder / "opensearch"
+        folder.chmod(0o711)  # Under root it runs as nobody.
+        super().__init__([str(_OPENSEARCH), "start", str(port), str(self._home)], folder / "opensearch.log")
+
+    def start(self) -> None:
+        super().start()
+        if self.child.wait():
+            raise RuntimeError(self.log.read_text())
+        self._server = psutil.Process(int((self._home / "pid").read_text()))
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self._server.kill()
+            while self._server.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.05)
+
+    def send_signal(self, number: int) -> None:
+        self._server.send_signal(number)
 
 
 class ServiceProcess(Process):

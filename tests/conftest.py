@@ -4,6 +4,10 @@ import os
 
 import pytest
 
+from loadtests.processes import ServiceProcess
+from veridic.settings import load_settings
+from veridic.wiring import open_pipeline
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_settings(tmp_path_factory):
@@ -19,8 +23,6 @@ def _own_settings(tmp_path_factory):
 @pytest.fixture(scope="session")
 def gateway_url(tmp_path_factory):
     """A `veridic serve` with every stage in one process."""
-    from loadtests.processes import ServiceProcess
-
     folder = tmp_path_factory.mktemp("gateway")
     with ServiceProcess("gateway", folder, {"VERIDIC_DATA_DIR": str(folder)}) as gateway:
         gateway.wait_until_ready()
@@ -29,8 +31,5 @@ def gateway_url(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 async def pipeline(tmp_path_factory):
-    from veridic.settings import load_settings
-    from veridic.wiring import open_pipeline
-
     async with open_pipeline(load_settings(data_dir=tmp_path_factory.mktemp("pipeline"))) as opened:
         yield opened

@@ -12,6 +12,7 @@ from veridic_gateway.docs_page import add_docs_page
 from veridic_gateway.manuals import BATCH_MANUAL, CHECK_MANUAL, INTRODUCTION, PREDICT_MANUAL, VERIFY_MANUAL
 from veridic_gateway.options import GatewayOptions
 from veridic_gateway.predict import PREDICT, failure, predict
+from veridic_gateway.web.routes import add_page
 
 
 def gateway_app(options: GatewayOptions, lifecycle: Lifecycle) -> FastAPI:
@@ -23,4 +24,5 @@ def gateway_app(options: GatewayOptions, lifecycle: Lifecycle) -> FastAPI:
     add_stage(app, guard, CHECK, gateway[CHECK], CHECK_MANUAL)
     add_stage(app, guard, PREDICT, partial(predict, gateway[BATCH]), PREDICT_MANUAL, Refusal(400, failure))
     add_docs_page(app)
+    add_page(app, gateway, guard)
     return app

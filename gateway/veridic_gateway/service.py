@@ -11,6 +11,7 @@ from veridic_core.checks import CheckReply, CheckRequest
 from veridic_core.contracts import Service
 from veridic_core.gateway import BATCH, CHECK, CLAIMS_IN_FLIGHT, VERIFY, BatchReply, BatchRequest
 from veridic_core.http.deadlines import within
+from veridic_core.overlap import overlapped
 from veridic_core.verdicts import Label, Source, Verdict, VerifyRequest
 from veridic_gateway.pipeline import Pipeline
 from veridic_gateway.sources import SourceCorpus
@@ -42,20 +43,14 @@ async def _verify(pipeline: Pipeline, request: VerifyRequest) -> Verdict:
 
 async def _verify_batch(pipeline: Pipeline, request: BatchRequest) -> BatchReply:
     corpora = {sources: await _split(sources) for sources in {claim.sources for claim in request.claims}}
-    waiting = enumerate(request.claims)
-    verdicts: dict[int, Verdict] = {}
-
-    async def work() -> None:
-        for position, claim in waiting:
-            verdicts[position] = await pipeline.verify(claim.claim, corpora[claim.sources])
-
-    try:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(CLAIMS_IN_FLIGHT):
-                group.create_task(work())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
-    return BatchReply(results=tuple(verdicts[position] for position in range(len(verdicts))))
+    verdicts: list[Verdict] = []
+    await overlapped(
+        lambda claim: pipeline.verify(claim.claim, corpora[claim.sources]),
+        request.claims,
+        verdicts.append,
+        limit=CLAIMS_IN_FLIGHT,
+    )
+    return BatchReply(results=tuple(verdicts))
 
 
 async def _check(pipeline: Pipeline, request: CheckRequest) -> CheckReply:

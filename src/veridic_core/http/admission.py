@@ -1,9 +1,9 @@
 """Refuses at once the work that could not be done in time."""
 
-import time
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from veridic_core.errors import OverloadedError
 
@@ -37,7 +37,7 @@ class RateLimit:
         self._full_at: OrderedDict[Hashable, float] = OrderedDict()
 
     def count(self, client: Hashable) -> None:
-        now = time.monotonic()
+        now = monotonic()
         while self._full_at and next(iter(self._full_at.values())) <= now:
             self._full_at.popitem(last=False)
         owed = max(self._full_at.get(client, now) - now, 0) + 1 / self._per_second

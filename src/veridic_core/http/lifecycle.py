@@ -101,5 +101,5 @@ class Lifecycle:
                     _logger.warning("Not ready yet: %s", said)
                 await asyncio.sleep(1)
             else:
-                _logger.info("The %s is ready at %s", self.name, url, extra={"details": {"url": url}})
+                _logger.info("The %s service is ready at %s", self.name, url, extra={"details": {"url": url}})
                 return
