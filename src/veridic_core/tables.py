@@ -30,6 +30,10 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
+class NoColumnError(InvalidInputError):
+    """A table with none of the columns that its reader looks for."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """A record, or the `problem` that kept it from being read. The caller chooses to stop or go on."""
@@ -40,10 +44,12 @@ class Row:
     fields: dict[str, Any]
     """By `column_name`. CSV gives strings, without the empty ones; JSON gives any value."""
     problem: str | None = None
+    unit: str = "line"
+    """What `line` counts: a Parquet file has only rows."""
 
     def error(self, problem: str | None = None) -> InvalidInputError:
         """An error that names this row's file and line."""
-        return InvalidInputError(f"{self.file}, line {self.line}: {problem or self.problem}.")
+        return InvalidInputError(f"{self.file}, {self.unit} {self.line}: {problem or self.problem}.")
 
 
 @lru_cache(maxsize=1024)
@@ -169,7 +175,7 @@ def _find_header(sample: str, name: str, keys: Sequence[str]) -> tuple[int, str]
                 found[line] = len(headings), separator
     if not found:
         wanted = " or ".join(f'"{key}"' for key in keys)
-        raise InvalidInputError(f"{name} has no header row with a column named {wanted}.")
+        raise NoColumnError(f"{name} has no header row with a column named {wanted}.")
     line = min(found)
     below = dict(pairwise(sorted(starts))).get(line)
     if below in found and found[below][0] > found[line][0] == 1:  # The first was a title, such as "Claim".

@@ -3,7 +3,10 @@
 import re
 
 from veridic_core.pages import Link, Page, Sentence
-from veridic_retrieval.readers.wikipedia import article_link, article_url
+from veridic_retrieval.readers.reading import Origin
+from veridic_retrieval.readers.wiki.titles import article_link, article_url
+
+FEVER = Origin("FEVER Wikipedia", as_of="2017-06", licence="CC BY-SA 3.0")
 
 _ESCAPES = {
     "-LRB-": "(",

@@ -1,15 +1,15 @@
 """What one pass over a corpus learns besides its pages."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from veridic_core.errors import InvalidInputError
 from veridic_core.files import Meter
-
-
-class UnknownFormatError(InvalidInputError):
-    """A file that is no corpus at all. In a folder or a zip it is skipped and reported."""
+from veridic_core.pages import Page
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,16 @@ class Reading:
     skipped: list[str] = field(default_factory=list)
     """A sentence for each thing left out, which names it and says why."""
     origin: Origin | None = None
-    numbered_files: list[str] = field(default_factory=list)
-    """The ids of the files whose rows had no ids, and were given `FILE#NUMBER`."""
+    pages: int = 0
+    files: dict[str, int | None] = field(default_factory=dict)
+    """By file id, how many pages took their ids from its path; None unless it was read to its end."""
     total_bytes: int = 0
     file_bytes: int = 0
     meter: Meter = field(default_factory=Meter)
+    pool: Executor | None = None
+    """The processes that parse wikitext, started by the first file that needs them."""
+    resources: ExitStack = field(default_factory=ExitStack)
+    """What to close when the pass ends."""
     _finished_bytes: int = 0
 
     @property
@@ -60,3 +65,20 @@ class Reading:
             yield
         except InvalidInputError as error:
             self.refuse(error)
+
+    @cached_property
+    def _ids(self) -> sqlite3.Connection:
+        """In a temporary file, since a corpus may have millions."""
+        ids = self.resources.enter_context(closing(sqlite3.connect("", check_same_thread=False)))
+        ids.execute("CREATE TABLE ids (id TEXT PRIMARY KEY, digest INT, place TEXT) WITHOUT ROWID")
+        return ids
+
+    def is_new(self, page: Page, place: str) -> bool:
+        """False for a copy of an earlier page. A different page with its id is refused, as one would go."""
+        digest = hash((page.title, *[sentence.text for sentence in page.sentences]))
+        if self._ids.execute("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", (page.id, digest, place)).rowcount:
+            return True
+        first, where = self._ids.execute("SELECT digest, place FROM ids WHERE id = ?", (page.id,)).fetchone()
+        if first != digest:
+            self.refuse(InvalidInputError(f"{place}: duplicate id {page.id[:200]!r}, first used in {where}."))
+        return False

@@ -38,7 +38,7 @@ class CorpusFile:
 
 def document_id(path: Path) -> str:
     """A file's absolute path: the same from any working folder, and different for each file."""
-    return _printable(str(path.resolve()))
+    return printable(str(path.resolve()))
 
 
 def read_whole(stream: io.BufferedReader, name: str) -> bytes:
@@ -69,7 +69,8 @@ def walk(paths: Sequence[Path], reading: Reading) -> Iterator[CorpusFile]:
     reading.start_file(0)
 
 
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
+    """A path as text, even if its bytes are not valid in the system's encoding."""
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
@@ -102,7 +103,7 @@ def _in_folder(folder: Path, reading: Reading, above: tuple[Path, ...] = ()) -> 
 
 
 def _on_disk(path: Path, named: bool, reading: Reading) -> Iterator[CorpusFile]:
-    name, url, meter = _printable(str(path)), path.resolve().as_uri(), reading.meter
+    name, url, meter = printable(str(path)), path.resolve().as_uri(), reading.meter
     with open_stored(path, meter) as stored:
         if stored.peek(2).startswith((b"PK\3\4", b"PK\5\6")) and path.suffix.lower() != ".docx":
             with naming_corruption(name):

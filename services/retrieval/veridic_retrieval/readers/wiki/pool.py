@@ -1,0 +1,81 @@
+"""Renders articles in other processes, which gives every core work and lets a stuck parser be stopped."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import NoReturn, cast
+
+import loky
+
+from veridic_core.pages import Page
+from veridic_retrieval.readers.wiki.titles import article_id
+from veridic_retrieval.readers.wiki.wikitext import wikitext_sentences
+
+MAX_ARTICLE_CHARACTERS = 20_000_000
+"""Ten times what MediaWiki accepts by default."""
+MAX_PARSE_SECONDS = 10
+"""Of processor time. The longest articles take under one; thousands of unclosed brackets would take hours."""
+
+
+@dataclass(frozen=True)
+class Revision:
+    title: str
+    url: str | None
+    wikitext: str
+
+
+def worker_count() -> int:
+    """One process feeds the index, and cannot keep up with more."""
+    return min(int(loky.cpu_count()), 6)
+
+
+def open_pool(workers: int) -> Executor:
+    return cast(
+        Executor, loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),))
+    )
+
+
+def render(revisions: Sequence[Revision], unshown: Collection[str]) -> list[str | None]:
+    """Each page as JSON, which crosses processes faster than a pickle; None if it is too tangled."""
+    return [_rendered(revision, unshown) for revision in revisions]
+
+
+def _rendered(revision: Revision, unshown: Collection[str]) -> str | None:
+    if len(revision.wikitext) > MAX_ARTICLE_CHARACTERS:
+        return None
+    try:
+        _set_alarm(MAX_PARSE_SECONDS)
+        sentences = wikitext_sentences(revision.wikitext, unshown)
+    except (TimeoutError, RecursionError):
+        return None
+    finally:
+        _set_alarm(0)
+    page = Page(id=article_id(revision.title), title=revision.title, url=revision.url, sentences=sentences)
+    return page.model_dump_json(exclude_defaults=True)
+
+
+def _set_alarm(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGVTALRM, _time_out)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
+def _time_out(*_: object) -> NoReturn:
+    raise TimeoutError
+
+
+def _start_worker(parent: int) -> None:
+    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that was killed."""
+
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=leave_with_parent, daemon=True).start()
