@@ -50,6 +50,8 @@ class SkipReason(StrEnum):
     QUESTION = "question"
     HEADING = "heading"
     CODE = "code"
+    NO_WORDS = "no words"
+    """Only symbols, a citation mark or a web address."""
 
 
 class Skipped(Record):
@@ -68,3 +70,13 @@ class CheckReply(Record):
     skipped: tuple[Skipped, ...]
     counts: dict[Label, int]
     """How many claims got each label; every label is present."""
+
+    def __str__(self) -> str:
+        from veridic_core.display.lines import as_text, check_lines
+
+        return as_text(check_lines(self))
+
+    def _repr_html_(self) -> str:
+        from veridic_core.display.lines import as_html, check_lines
+
+        return as_html(check_lines(self))

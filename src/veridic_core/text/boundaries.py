@@ -13,8 +13,9 @@ LONGEST_SENTENCE = 1_000
 
 _WIDEST_WRAP = 160
 _FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*(?:\s|$)")
+_LINE = re.compile(r"[^\n]+")
 _KEY = re.compile(r"[A-Z][\w ]{0,30}: |\(?[a-z]\) ")
-_DANGLING = re.compile(r"(?:[,(&/–—-]|\b(?:a|an|the|of|and|or|by|to|in|at|for|from|with|as|is|was|Dr\.))$")
+_DANGLING = re.compile(r"(?:[(&/–—-]|\b(?:a|an|the|of|and|or|by|to|in|at|for|from|with|as|is|was|Dr\.))$")
 
 # sentencex never splits inside quotes or brackets, so one left open would swallow the text after it.
 _CITATION = r"\[\^?\d[\d, –-]{0,12}\]"
@@ -26,9 +27,9 @@ _BEFORE_NUMBER = re.compile(r"\b(?:approx|appr|ca|est|max|min|avg|incl|excl|ref|
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-z]|Inc|Ltd|Corp|Co|Jr|Sr|Bros|al|etc|spp?|approx|incl)\.|[!?])$")
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, *, wrapped: bool = True) -> Iterator[tuple[int, int]]:
     """Start and end of each sentence. Together they hold every character that is not white space."""
-    for start, end in _unwrapped_lines(text):
+    for start, end in _unwrapped_lines(text) if wrapped else (line.span() for line in _LINE.finditer(text)):
         line = text[start:end]
         for begins, ends in pairwise([0, *_sentence_ends(line), len(line)]):
             if span := trimmed(text, start + begins, start + ends):
@@ -78,7 +79,7 @@ def _runs_on(line: str, following: str, width: int, is_prose: bool) -> bool:
     word = following.split(maxsplit=1)[0]
     if word[0].islower():
         return is_prose or not line[0].islower() or word in STOPWORDS - {"the", "a", "it"}
-    if word.istitle() and word.lower() in STOPWORDS:
+    if word.istitle() and word.lower() in STOPWORDS and not line.endswith(","):
         return False
     return is_prose and len(line) <= _WIDEST_WRAP and len(line) + len(word) >= 0.75 * width
 

@@ -107,7 +107,7 @@ class _Reader:
             case {"CodeBlock": style}:
                 is_prose = style == "Indented" and not _CODE_SIGNS.search(self._text[start:end][:500])
                 self.begin(Kind.PARAGRAPH if is_prose else Kind.CODE)
-                if not is_prose:
+                if style != "Indented":
                     self._block.open_markup(start)
             case "TableHead":
                 self._columns = []

@@ -1,7 +1,6 @@
 """Splits a written text into sentences, headings, table rows and code, each with its place and setting."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from veridic_core.text.blocks import Kind
@@ -27,9 +26,6 @@ class Segment:
     """The same for the sentences of one paragraph or list item."""
 
 
-_LINE = re.compile(r"[^\n]+")
-
-
 def segments(text: str, limit: int, *, whole_code: bool = False) -> Iterator[Segment]:
     """Every segment in order, cut to `limit` characters. Code comes a line at a time, unless `whole_code`."""
     for number, block in enumerate(read_blocks(text)):
@@ -41,14 +37,16 @@ def segments(text: str, limit: int, *, whole_code: bool = False) -> Iterator[Seg
             yield Segment(kind, " ".join(plain[start:end].split()), *block.locate(start, end), depth, number)
 
 
-def _spans(kind: Kind, plain: str, limit: int, whole_code: bool) -> Iterator[tuple[int, int]]:
-    if kind is Kind.PARAGRAPH:
-        spans = list(sentence_spans(plain))
-    elif kind is not Kind.CODE:
-        spans = [(0, len(plain))]
-    elif whole_code:
-        spans, limit = [(0, len(plain))], len(plain)
-    else:
-        spans = [line.span() for line in _LINE.finditer(plain)]
-    for start, end in spans:
-        yield from bounded(plain, start, end, limit)
+def with_neighbours(found: Iterable[Segment]) -> Iterator[tuple[Segment | None, Segment, Segment | None]]:
+    """Each segment between the one before it and the one after it."""
+    listed = list(found)
+    return zip([None, *listed], listed, [*listed[1:], None], strict=False)
+
+
+def _spans(kind: Kind, plain: str, limit: int, whole_code: bool) -> Iterable[tuple[int, int]]:
+    if kind is Kind.CODE and whole_code:
+        return [(0, len(plain))]
+    spans: Iterable[tuple[int, int]] = [(0, len(plain))]
+    if kind in (Kind.PARAGRAPH, Kind.CODE):
+        spans = sentence_spans(plain, wrapped=kind is Kind.PARAGRAPH)
+    return (piece for start, end in spans for piece in bounded(plain, start, end, limit))

@@ -6,7 +6,7 @@ from veridic_core.pages import Page, Sentence
 from veridic_core.text.blocks import Kind
 from veridic_core.text.boundaries import LONGEST_SENTENCE
 from veridic_core.text.outline import Outline, is_label
-from veridic_core.text.segments import Segment, segments
+from veridic_core.text.segments import Segment, segments, with_neighbours
 
 HEADING_SEPARATOR = " > "
 
@@ -21,9 +21,8 @@ def page_from_text(id: str, title: str, text: str, url: str | None = None) -> Pa
 
 
 def _under_headings(text: str, title: str) -> Iterator[tuple[Segment, str]]:
-    found = list(segments(text, LONGEST_SENTENCE))
     outline = Outline()
-    for previous, segment, following in zip([None, *found], found, [*found[1:], None], strict=False):
+    for previous, segment, following in with_neighbours(segments(text, LONGEST_SENTENCE)):
         is_heading = segment.kind is Kind.HEADING or is_label(segment, previous, following)
         if is_heading:
             outline.enter(segment)

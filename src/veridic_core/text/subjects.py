@@ -3,7 +3,8 @@
 import re
 
 PRONOUN = re.compile(
-    r"(?P<opening>(?:[A-Z][^,;:]{1,40}, |(?:In|By|From|Since|On) [\w ]{0,14}\d{4} |(?:Today|Later|Then|But|And) )?)"
+    r"(?P<opening>(?:[A-Z][^,;:]{1,40}, |(?:In|By|From|Since|On) [\w ]{0,14}\d{4} |(?:Today|Later|Then"
+    r"|But|And) )?)"
     r"(?P<pronoun>(?i:it|he|she|they|its|his|her|their))(?<!IT)\b(?![-.])"
 )
 """A pronoun that opens a sentence, at once or after a phrase such as "In 1999,"."""
@@ -15,7 +16,8 @@ _KINDS = (
     "|treatment|study|trial|policy|plan|program|programme|project|law|act|contract|agreement|ship|species"
 )
 REFERENCE = re.compile(
-    rf"(?:[A-Z][^,;:]{{1,40}}, )?(?:(?i:the) (?:{_KINDS}|former|latter)\b(?! of\b)|(?i:this|these|that|both|such) )"
+    rf"(?:[A-Z][^,;:]{{1,40}}, )?(?:(?i:the) (?:{_KINDS}|former|latter)\b(?! of\b)|(?i:this|these|that"
+    rf"|both|such) )"
 )
 """Other openings that point back: "The company", "This"."""
 

@@ -1,0 +1,1 @@
+"""Finds the claims in a whole text, and verifies each."""

@@ -1,0 +1,148 @@
+"""Just enough English to find a plain sentence's subject and verb. Where it cannot, it says so."""
+
+import re
+from dataclasses import dataclass
+
+from veridic_core.text.stopwords import STOPWORDS
+
+
+def lexicon(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+AUXILIARIES = lexicon(
+    "is are was were has have had does do did can cannot could will would may might must shall should"
+)
+PAST_ONLY = lexicon(
+    "became began broke came chose drew drove fell flew gave grew knew ran rose sang sank spoke took "
+    "went wore "
+    "wrote died lived remained occurred arrived"
+)
+"""Past tenses that are never a passive participle."""
+PARTICIPLES = lexicon(
+    "born built bought brought found held kept led left lost made met paid said sent set shot sold spent "
+    "stood "
+    "taught told won cut hit begun chosen driven given grown known shown taken written"
+)
+PRESENT = lexicon(
+    """
+    accepts adds affects allows appears applies becomes begins belongs boils borders carries causes comes
+    connects consists contains costs covers creates dates decreases delivers depends eats employs ends
+    exists expires flows follows gets gives goes grows helps holds improves includes increases inhibits
+    involves keeps lasts leads lies lives lowers makes means measures melts needs occurs offers opens
+    operates orbits owns pays plays prevents produces protects provides raises reaches receives reduces
+    remains requires runs says sells serves shows sits spans speaks stands stars starts supports takes
+    teaches treats uses weighs works writes accept allow apply become belong consist contain eat employ
+    exist expire get grow improve include involve live make occur operate orbit prevent provide receive
+    reduce remain require sell serve speak take weigh work
+    """
+)
+_ADVERBS = lexicon("also never not now still then later first once often always just currently already only")
+_BEFORE_NOUN = lexicon(
+    "a an the its his her their our your this these of in on at by for with from to and or"
+)
+_NOT_PAST = lexicon("red bed hundred speed need seed feed indeed breed sacred infrared")
+_NEVER_NAMES = STOPWORDS | lexicon("one two three four five six seven eight nine ten twelve around nearly")
+_TOKEN = re.compile(r"\([^()]*\)|\S+")
+_CONTRACTION = re.compile(r"(?i:it|he|she|that|there|here)['’]s|\w+n['’]t|\w+['’](?:re|ve|ll|m|d)")
+_OPENING = re.compile(
+    r"(?:(?:In|On|At|By|From|Since|After|Before|During|Until|As|With|For|Under|According|Today|Later|Born"
+    r"|Located"
+    r"|[A-Z][a-z]+(?:ed (?:in|by|on|as|at)|ly(?=,)))\b[^,;]{0,80}(?:, \d{4})?, "
+    r"|(?:In|By|Since) (?:[A-Z][a-z]+ )?\d{4} )"
+)
+_NOT_IN_SUBJECT = lexicon(
+    "who which that when where while if because although though unless whether what how why there here"
+)
+_NAME_WORD = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w'’&\u0300-\u036f-]*(?:(?<=\b[A-Z])\.|(?<=\b(?:Dr|Mr|Ms|St|Jr))\.|(?<=\b(?:Inc|Ltd))\.)?"
+NAME = re.compile(
+    rf"(?:\b[Tt]he )?\b{_NAME_WORD}(?: ?(?:(?:of|of the|de|da|van|von|&) )?(?<=[ .]){_NAME_WORD}| \d+\b)*"
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    opening: str
+    """A phrase before the subject, such as "In 1903, "."""
+    subject: str
+    """Without any aside in commas or brackets."""
+    predicate: str
+
+    @property
+    def verb(self) -> str:
+        return next(word for word in self.predicate.split() if not is_adverb(word)).rstrip(".,:;")
+
+
+def is_adverb(word: str) -> bool:
+    return word in _ADVERBS or (word.islower() and word.endswith("ally"))
+
+
+def is_past(word: str) -> bool:
+    """Whether a word could be a past tense or a participle."""
+    regular = word.endswith("ed") and word.isalpha() and word.islower() and word not in _NOT_PAST
+    return regular or word in PARTICIPLES or word in PAST_ONLY
+
+
+def is_verb(word: str) -> bool:
+    return word in AUXILIARIES or word in PRESENT or is_past(word) or bool(_CONTRACTION.fullmatch(word))
+
+
+def verb_position(text: str) -> int | None:
+    """Where the first word that reads as a verb begins, with any adverb before it."""
+    previous, adverb = "", None
+    for token in _TOKEN.finditer(text):
+        word = token[0].rstrip(".,:;!?")
+        if previous and is_adverb(word) and previous not in _BEFORE_NOUN:
+            adverb = token.start() if adverb is None else adverb
+            continue
+        modifies = previous in _BEFORE_NOUN or previous.endswith(("'s", "’s")) or not previous
+        if (
+            _CONTRACTION.fullmatch(word)
+            or (previous and word in AUXILIARIES)
+            or (is_verb(word) and not modifies)
+        ):
+            return token.start() if adverb is None else adverb
+        previous, adverb = token[0].lower(), None
+    return None
+
+
+def clause(sentence: str) -> Clause | None:
+    """The sentence as subject and predicate, if it plainly opens with them."""
+    opening = match[0] if (match := _OPENING.match(sentence)) else ""
+    rest = sentence[len(opening) :]
+    subject, aside, after = re.sub(r" \([^()]*\)", "", rest[:400]).partition(", ")
+    if aside and verb_position(subject) is None:
+        predicate = after.partition(", ")[2]
+        if not predicate or not is_verb(predicate.split()[0]) or " and " in after.partition(", ")[0][:5]:
+            return None
+    elif position := verb_position(rest):
+        subject, predicate = re.sub(r" \([^()]*\)", "", rest[:position]).strip(), rest[position:]
+    else:
+        return None
+    words = subject.lower().split()
+    if not 0 < len(words) <= 10 or _NOT_IN_SUBJECT.intersection(words) or re.search(r"[:;,] ", subject):
+        return None
+    return Clause(opening, subject, predicate)
+
+
+def names(text: str) -> list[str]:
+    """The runs of capitalised words, but for one such as "When" that only opens the sentence."""
+    found = []
+    for name in NAME.findall(text):
+        first, _, rest = name.partition(" ")
+        if first.lower() in STOPWORDS - {"the"} and not first.isupper():
+            name = rest
+        if name.lower() not in STOPWORDS and name:
+            found.append(re.sub(r"['’]s$", "", name))
+    return found
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter, unless its first word has a spelling of its own, as "iPhone" has."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def inside_sentence(text: str) -> str:
+    """Without the capital that only the start of a sentence gave it, where that can be told."""
+    first = text.partition(" ")[0]
+    return text[0].lower() + text[1:] if first.istitle() and first.lower() in _NEVER_NAMES else text

@@ -1,0 +1,1 @@
+"""Verifies a file of claims into a file of results, and goes on from where a killed run stopped."""
