@@ -7,12 +7,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from veridic_core.checks import CheckRequest
-from veridic_core.errors import InvalidInputError
+from veridic_core.errors import InvalidInputError, TooLargeError
 from veridic_core.gateway import MAX_BODY_BYTES
 from veridic_core.http.parsing import parse
 from veridic_core.verdicts import VerifyRequest
 
 MAX_FIELDS = 1_000
+SMALL_FORM_BYTES = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +35,19 @@ class Form:
         )
 
     def _numbered_sources(self) -> list[dict[str, str]] | None:
-        return [{"id": str(number), **source} for number, source in enumerate(self.sources, 1)] or None
+        """Each keeps the number that the page gives it, even after one that was left blank."""
+        numbered = enumerate(self.sources, 1)
+        return [{"id": str(number), **source} for number, source in numbered if _filled(source)] or None
 
 
-async def parse_form(request: Request) -> Form:
+def _filled(source: dict[str, str]) -> bool:
+    return any(value.strip() for value in source.values())
+
+
+async def parse_form(request: Request, size: int) -> Form:
+    # The page posts multipart. URL-encoding is slow to undo, and the key has not been seen yet.
+    if size > SMALL_FORM_BYTES and not request.headers.get("content-type", "").startswith("multipart/"):
+        raise TooLargeError(f"a form of over {SMALL_FORM_BYTES:,} bytes must be sent as multipart/form-data")
     try:
         posted = await request.form(max_files=0, max_fields=MAX_FIELDS, max_part_size=MAX_BODY_BYTES)
     except HTTPException as error:
@@ -48,10 +58,13 @@ async def parse_form(request: Request) -> Form:
         return [str(value).replace("\r\n", "\n") for value in posted.getlist(name)]
 
     pairs = zip_longest(values("source_title"), values("source_text"), fillvalue="")
+    sources = [{"title": title.strip(), "text": text} for title, text in pairs]
+    while sources and not _filled(sources[-1]):
+        sources.pop()
     return Form(
         text="\n".join(values("text")),
         question=" ".join(values("question")),
-        sources=[{"title": title.strip(), "text": text} for title, text in pairs if (title + text).strip()],
+        sources=sources,
         as_claim="as_claim" in posted,
         key="".join(values("key")).strip(),
     )

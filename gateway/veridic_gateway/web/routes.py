@@ -15,7 +15,7 @@ from veridic_core.errors import OverloadedError, UnauthorizedError, VeridicError
 from veridic_core.gateway import CHECK, VERIFY
 from veridic_core.http.guard import Guard
 from veridic_core.verdicts import Label
-from veridic_gateway.web.form import Form, parse_form
+from veridic_gateway.web.form import SMALL_FORM_BYTES, Form, parse_form
 from veridic_gateway.web.problems import Problem
 
 _HEADERS = {
@@ -48,11 +48,10 @@ def add_page(app: FastAPI, gateway: Service, guard: Guard) -> None:
         html = await asyncio.to_thread(template.render, form=form, needs_key=guard.needs_key, **result)
         return HTMLResponse(html.encode(errors="replace"), status, _HEADERS)
 
-    async def answer(request: Request, form: Form) -> HTMLResponse:
+    async def answer(form: Form) -> HTMLResponse:
         if form.as_claim:
-            verdict = await guard.run(request, VERIFY, gateway[VERIFY], form.verify_request(), key=form.key)
-            return await page(form, verdict=verdict)
-        reply = await guard.run(request, CHECK, gateway[CHECK], form.check_request(), key=form.key)
+            return await page(form, verdict=await gateway[VERIFY](form.verify_request()))
+        reply = await gateway[CHECK](form.check_request())
         if len(reply.claims) == 1 and not reply.skipped:
             return await page(form, verdict=reply.claims[0])
         return await page(form, reply=reply)
@@ -63,13 +62,16 @@ def add_page(app: FastAPI, gateway: Service, guard: Guard) -> None:
 
     @app.post("/", include_in_schema=False)
     async def submit(request: Request) -> HTMLResponse:
-        form = Form()
+        form, size = Form(), 0
         try:
-            await guard.read_form(request)
-            form = await parse_form(request)
-            return await answer(request, form)
+            size = len(await guard.read_form(request))
+            form = await parse_form(request, size)
+            async with guard.admit(request, VERIFY if form.as_claim else CHECK, form.key):
+                return await answer(form)
         except VeridicError as error:
-            response = await page(form, error.status, problem=Problem.of(error))
+            # A refusal must stay cheap. The browser still holds what was typed.
+            kept = form if size <= SMALL_FORM_BYTES else Form()
+            response = await page(kept, error.status, problem=Problem.of(error))
             if isinstance(error, OverloadedError):
                 response.headers["Retry-After"] = str(math.ceil(error.retry_after))
             elif error.status == UnauthorizedError.status:

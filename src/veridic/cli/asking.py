@@ -41,12 +41,14 @@ def fail_if_asked(fail_on: Failing | None, labels: Collection[Label]) -> None:
         raise typer.Exit(ExitCode.FOUND_PROBLEMS)
 
 
-def choose_gateway(url: str | None, index: str | None, preset: Preset | None) -> Opener:
-    if url is None:
-        return local_gateway(index, preset=preset)
-    if index is not None or preset is not None:
+def refuse_with_url(url: str | None, index: str | None, preset: Preset | None) -> None:
+    if url is not None and (index is not None or preset is not None):
         raise InvalidInputError("--index and --preset don't go with --url: that gateway has its own.")
-    return remote_gateway(url)
+
+
+def choose_gateway(url: str | None, index: str | None, preset: Preset | None) -> Opener:
+    refuse_with_url(url, index, preset)
+    return local_gateway(index, preset=preset) if url is None else remote_gateway(url)
 
 
 def open_checker(url: str | None, index: str | None, preset: Preset | None) -> Checker:

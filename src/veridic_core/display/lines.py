@@ -44,7 +44,7 @@ def _evidence(evidence: Evidence, indent: str) -> Iterator[Line]:
         yield Line(stance + evidence.text, "plain", f"{indent}> ")
     else:
         yield Line(stance + evidence.text, "faint", f"{indent}- ")
-    yield Line(f"{wording.origin(evidence)}, line {evidence.line}", "faint", f"{indent}  ", evidence.url)
+    yield Line(wording.origin(evidence), "faint", f"{indent}  ", evidence.url)
 
 
 def _corpus(verdict: Verdict) -> Iterator[Line]:

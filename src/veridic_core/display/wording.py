@@ -13,7 +13,7 @@ OUTCOMES = {
     Label.REFUTES: "refuted",
     Label.NOT_ENOUGH_INFO: "not enough info",
 }
-DEMO = "This is the demo corpus, which a model wrote. Don't rely on it."
+DEMO = "A model wrote this corpus, so don't rely on it."
 REAL_CORPORA = {
     "veridic index FOLDER": "your own documents",
     "veridic index fever": "Wikipedia as of June 2017 (a 1.7 GB download)",
@@ -55,10 +55,15 @@ def explanation(verdict: Verdict) -> str:
 
 def origin(evidence: Evidence) -> str:
     """The name of the page or source that a sentence comes from."""
-    return evidence.title or (f"source {evidence.page}" if evidence.page.isdigit() else evidence.page)
+    if evidence.start is None:
+        return evidence.title or evidence.page
+    source = f"source {evidence.page}" if evidence.page.isdigit() else evidence.page
+    return f"{evidence.title} ({source})" if evidence.title else source
 
 
 def corpus_summary(corpus: Corpus) -> str:
+    if corpus == Corpus(name="sources", pages=corpus.pages):
+        return f"the {counted(corpus.pages, 'source')} given"
     as_of = corpus.as_of and f"as of {corpus.as_of}"
     pages = corpus.pages and counted(corpus.pages, "page")
     return ", ".join(part for part in (corpus.name, pages, as_of, corpus.licence) if part)
