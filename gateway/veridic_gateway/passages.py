@@ -11,7 +11,8 @@ from veridic_core.text.context import contexts
 MAX_PASSAGE_CHARACTERS = 1_200
 """A longer sentence is read in pieces, since the ranker reads a bounded length."""
 MAX_TITLE_CHARACTERS = 300
-"""What the models read of a title, which stands before each of its page's sentences."""
+MAX_CONTEXT_CHARACTERS = 500
+"""What the models read of a title and of headings, which stand before each sentence under them."""
 
 
 class Candidate(NamedTuple):
@@ -29,7 +30,7 @@ def candidates_of(page: Page, *, named: bool = False, via: str = "") -> Iterator
                 page=page.id,
                 title=title,
                 text=text,
-                context=context,
+                context=context[-MAX_CONTEXT_CHARACTERS:],
                 links=sentence.links,
                 named=named,
                 opening=sentence.line == 0 and bool(title),

@@ -52,7 +52,9 @@ class Pipeline:
         """Everything that the verifier will read."""
         found = Findings(claim, sources)
         with found.timing("retrieval"):
-            candidates = sources.candidates(claim) if sources else await self._search(found)
+            candidates = await (
+                asyncio.to_thread(sources.candidates, claim) if sources else self._search(found)
+            )
         if language := foreign_language(claim):
             found.obstacle = f"The claim seems to be in {language}, and Veridic judges only English."
         elif not candidates:

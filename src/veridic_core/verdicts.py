@@ -11,6 +11,7 @@ from veridic_core.pages import Corpus, Record
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_SOURCE_BYTES = 5_000_000
 MAX_SOURCES = 10_000
+MAX_ID_CHARACTERS = 2_000
 MAX_EVIDENCE = 5
 
 EntityKnowledge = Literal["encoder", "concatenated", "none"]
@@ -55,6 +56,9 @@ Text = Annotated[str, AfterValidator(_encodable)]
 Claim = Annotated[
     str, Field(max_length=MAX_CLAIM_CHARACTERS), AfterValidator(_encodable), AfterValidator(_not_blank)
 ]
+SourceId = Annotated[
+    str, Field(coerce_numbers_to_str=True, max_length=MAX_ID_CHARACTERS), AfterValidator(_encodable)
+]
 
 
 class Request(Record):
@@ -66,7 +70,7 @@ class Request(Record):
 class Source(Request):
     """A text to check claims against, in place of the index."""
 
-    id: Annotated[Text, Field(coerce_numbers_to_str=True)] | None = None
+    id: SourceId | None = None
     """What evidence calls this source; by default its position in the list, from 0."""
     title: Text | None = None
     text: Text

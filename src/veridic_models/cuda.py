@@ -1,4 +1,4 @@
-"""Runs a model in torch: on a GPU in half precision, with captured graphs, and recovering from full memory."""
+"""Runs a model in torch: on a GPU in half precision, with captured graphs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

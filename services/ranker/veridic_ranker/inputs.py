@@ -16,7 +16,7 @@ _LIMIT = 512
 def encode(vocabulary: Vocabulary, claim: str, passages: Sequence[Passage]) -> list[Row]:
     """`[CLS] claim via [SEP] passage [SEP]`.
 
-    A pair past the backbone's 512 positions is ranked by the opening of each side. The verifier reads them whole.
+    A pair past the backbone's 512 positions is ranked by each side's opening. The verifier reads it whole.
     """
     vias = list(dict.fromkeys(passage.via for passage in passages))
     claim_tokens, *encoded = vocabulary([claim, *vias, *(passage.reading for passage in passages)])

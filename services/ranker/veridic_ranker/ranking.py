@@ -72,7 +72,7 @@ class TfidfRanker:
 
 
 def prefilter(claim: str, passages: Sequence[Passage]) -> list[int]:
-    """The positions worth a cross-encoder's time. A named page's opening often decides with no shared word."""
+    """The positions worth a cross-encoder's time. Named pages are favoured, and their openings more."""
     if len(passages) <= PREFILTER_KEEPS:
         return list(range(len(passages)))
     scores = tfidf.similarities(stems(claim), [stems(passage.reading) for passage in passages], pivot=20)

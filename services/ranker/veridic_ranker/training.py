@@ -12,7 +12,6 @@ from torch.nn import functional
 
 from veridic_core.contracts import Passage
 from veridic_core.text.names import stems
-from veridic_models.adapters import restore_trained
 from veridic_models.batching import Row, by_budget
 from veridic_models.options import ModelOptions
 from veridic_models.schedule import Schedule
@@ -58,15 +57,12 @@ def train_ranker(
     *,
     schedule: Schedule,
     folder: Path,
-    start_from: Path | None,
     options: ModelOptions,
     report: Callable[[int, int], None],
 ) -> list[float]:
     """Returns recall@1 on `tune` at each evaluation."""
     torch.manual_seed(schedule.seed)
     model, vocabulary = RankerModel(config, options), Vocabulary(config.backbone.fetch(options))
-    if start_from:
-        restore_trained(model, start_from)
 
     def scores(batch: Sequence[Ranking]) -> list[Tensor]:
         rows = [encode(vocabulary, ranking.claim, [*ranking.gold, *ranking.others]) for ranking in batch]
