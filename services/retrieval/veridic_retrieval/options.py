@@ -23,6 +23,10 @@ class RetrievalOptions(Options):
     """Applies when an index is first built or rebuilt."""
     search_replicas: int | None = Field(default=None, ge=0)
     """By default one, where the cluster has a second node to hold it."""
+    wiki_contact: str | None = Field(default=None, pattern=r"^[ -~]{1,200}$")
+    """An email address or URL for the User-Agent, so that a live wiki's operators can reach you."""
+    fever_url: str = "https://fever.ai/download/fever/wiki-pages.zip"
+    """Where `veridic index fever` downloads the dump from."""
 
     @property
     def live(self) -> bool:

@@ -106,6 +106,9 @@ class EmbeddedIndex:
                 file.write(manifest.model_dump_json(indent=2))
                 file.flush()
                 os.fsync(file.fileno())
+            for private in staged.parent.glob("*.json"):  # tantivy keeps these from every other user.
+                with suppress(OSError):  # Some mounts have no modes to set.
+                    shutil.copymode(staged, private)
             staged.replace(self._folder / _MANIFEST)
 
     def _sweep(self) -> None:

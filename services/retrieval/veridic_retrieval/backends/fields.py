@@ -34,7 +34,7 @@ def page_fields(page: Page) -> Fields:
     sentences = page.sentences
     headings = {sentence.heading: None for sentence in sentences}
     body = " ".join([*headings, *[sentence.text for sentence in sentences]])
-    lead = page.lead() if len(sentences) > 1 else page
+    lead = page.lead()
     return {
         "id": page.id,
         "title": page.title,

@@ -98,7 +98,7 @@ class Backend(Protocol):
         """Within this, of two writers at most one publishes, and the other gets an error."""
 
     def draft(self, base: Manifest | None) -> AbstractContextManager[Draft]:
-        """Within `writing`: a copy of the `base` generation, or an empty draft; discarded unless published."""
+        """Within `writing`: a copy of `base`, or an empty draft. It is discarded unless published."""
 
     def close(self) -> None: ...
 

@@ -1,6 +1,7 @@
 """The index on Elasticsearch or OpenSearch: an alias for the read-only index of the current generation."""
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 
@@ -22,6 +23,8 @@ from veridic_retrieval.backends.server_queries import (
 from veridic_retrieval.manifest import Manifest, new_generation, parse_manifest
 from veridic_retrieval.options import RetrievalOptions
 
+_TRUST_SECONDS = 1  # A reader learns of a write when its index is deleted, or after this if that never came.
+
 
 class ServerIndex:
     """A server has no lock that dies with its holder, so of two writers the first to publish wins."""
@@ -33,15 +36,18 @@ class ServerIndex:
         self._prefix = f"{self._client.name}-generation-"
         self._generation = re.compile(re.escape(self._prefix) + "[0-9a-f]{16}")
         self._snapshot: ServerSnapshot | None = None
+        self._trusted_until = 0.0
         self._replacing: str | None = None
+        self._published: str | None = None
 
     def manifest(self) -> Manifest | None:
         _, text = self._current()
         return parse_manifest(text, self.location) if text else None
 
     def read(self, work: Callable[[Snapshot], T]) -> T:
-        # Publishing deletes the old generation in the same step, so a snapshot that answers is current.
-        snapshot = self._snapshot or self._open()
+        snapshot = self._snapshot
+        if snapshot is None or time.monotonic() > self._trusted_until:
+            snapshot = self._open()
         while True:
             try:
                 return work(snapshot)
@@ -73,11 +79,15 @@ class ServerIndex:
             with closing(Bulk(self._client, f"{index}-draft")) as bulk:
                 yield ServerDraft(self._client, index, generation, bulk, self._publish)
         finally:
-            # By way of the draft's alias, which publishing removes: this can never delete a served index.
-            with suppress(VeridicError):
-                unpublished = {"remove": {"index": index, "alias": f"{index}-draft", "must_exist": True}}
-                self._client.request("POST", "/_aliases", {"actions": [unpublished]})
-                self._client.request("DELETE", f"/{index}")
+            if self._published != index:
+                self._discard(index)
+
+    def _discard(self, index: str) -> None:
+        """Goes by way of the draft's alias, which publishing removes, so it never deletes a served index."""
+        unpublished = {"remove": {"index": index, "alias": f"{index}-draft", "must_exist": True}}
+        with suppress(VeridicError):
+            self._client.request("POST", "/_aliases", {"actions": [unpublished]})
+            self._client.request("DELETE", f"/{index}")
 
     def _current(self) -> tuple[str | None, str | None]:
         """The index behind the alias, and its manifest."""
@@ -97,6 +107,7 @@ class ServerIndex:
         if (manifest := self.manifest()) is None:
             raise no_index(self.location)
         self._snapshot = snapshot = ServerSnapshot(self._client, self._prefix + manifest.generation, manifest)
+        self._trusted_until = time.monotonic() + _TRUST_SECONDS
         return snapshot
 
     def _create(self, index: str, base: Manifest | None) -> None:
@@ -122,7 +133,8 @@ class ServerIndex:
         index, request = self._prefix + manifest.generation, self._client.request
         request("PUT", f"/{index}/_mapping", {"_meta": {"veridic": manifest.model_dump_json()}})
         request("PUT", f"/{index}/_settings", {"index.blocks.write": True})
-        # Drafts begun before this swap can never be published. Those of killed writers are among them.
+        # The served index, and the drafts begun before this swap, which can never be published. They go only
+        # once every node knows of the swap, so that a reader who finds its index gone also finds the next.
         listed = request("GET", f"/{self._prefix}*/_alias")
         doomed = [other for other in listed if self._generation.fullmatch(other) and other != index]
         actions: list[Json] = [
@@ -131,8 +143,15 @@ class ServerIndex:
             {"remove": {"index": index, "alias": f"{index}-draft", "must_exist": True}},
         ]
         if self._replacing:
-            actions.append({"remove_index": {"index": self._replacing}})
-        request("POST", "/_aliases", {"actions": actions}, wait=WRITE_SECONDS)
+            actions.append(
+                {"remove": {"index": self._replacing, "alias": self._client.name, "must_exist": True}}
+            )
+        try:
+            request("POST", "/_aliases", {"actions": actions}, wait=WRITE_SECONDS)
+        except VeridicError:
+            if self._current()[0] != index:  # Otherwise only the reply was lost.
+                raise
+        self._published = index
         for other in doomed:
             with suppress(VeridicError):
                 request("DELETE", f"/{other}", ignore_unavailable="true")

@@ -1,6 +1,5 @@
 """One generation of the embedded index, as a tantivy folder: its schema, its queries and its writer."""
 
-import os
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -64,13 +63,13 @@ class TantivySnapshot:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.manifest = manifest
-        if os.access(folder, os.W_OK):
+        try:
             self._searcher = _searcher(folder)
-            return
-        with tempfile.TemporaryDirectory() as links:  # tantivy takes a lock file even to read.
-            for file in index_files(folder):
-                Path(links, file.name).symlink_to(file.absolute())
-            self._searcher = _searcher(Path(links))
+        except ValueError:  # tantivy writes a lock file even to read, and the folder may be read-only.
+            with tempfile.TemporaryDirectory() as links:
+                for file in index_files(folder):
+                    Path(links, file.name).symlink_to(file.absolute())
+                self._searcher = _searcher(Path(links))
 
     def ids(self, prefix: str) -> list[str]:
         undeleted = tantivy.Query.all_query()

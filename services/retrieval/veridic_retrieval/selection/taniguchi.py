@@ -1,4 +1,4 @@
-"""Document selection of Taniguchi et al. (2018), section 2.1: the titles that stand in the claim as they are."""
+"""Document selection of Taniguchi et al. (2018), section 2.1: exact title matching."""
 
 import unicodedata
 
