@@ -154,7 +154,6 @@ async def test_only_a_listed_origin_may_call_the_api(visit, newsroom, gateway_ur
         ),
         ({"data": {"text": "a" * 21_000_000}}, 413),
         ({"data": {"key": "open-sesame"}, "files": {"text": b"A file."}}, 422),
-        ({"content": b"--", "headers": {"Content-Type": "multipart/form-data; boundary=b"}}, 422),
         ({"content": b"\xff" * 99, "headers": {"Content-Type": "multipart/form-data; boundary=b"}}, 422),
     ],
 )

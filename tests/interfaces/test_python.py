@@ -1,7 +1,9 @@
 import asyncio
+import gc
 import json
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -180,6 +182,15 @@ print(checker.verify({FALSE!r}).label)
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
     assert (run.returncode, run.stdout.split(), run.stderr) == (0, ["SUPPORTS", "SUPPORTS", "REFUTES"], "")
+
+
+def test_a_checker_that_is_dropped_leaves_no_thread(gateway_url):
+    before = set(threading.enumerate())
+    Client(gateway_url).verify(TRUE)
+    gc.collect()
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
+    assert set(threading.enumerate()) <= before
 
 
 def test_results_display_readably_and_stay_text(client):

@@ -7,11 +7,9 @@ from typing import Annotated
 
 import typer
 
-from veridic.api.blocking import Checker
 from veridic.api.gateways import local_gateway, remote_gateway
 from veridic.api.session import Opener
 from veridic.cli.exits import ExitCode
-from veridic.cli.progress import spinner
 from veridic_core.errors import InvalidInputError, TooLargeError
 from veridic_core.verdicts import MAX_SOURCE_BYTES, Label, Preset
 
@@ -49,11 +47,6 @@ def refuse_with_url(url: str | None, index: str | None, preset: Preset | None) -
 def choose_gateway(url: str | None, index: str | None, preset: Preset | None) -> Opener:
     refuse_with_url(url, index, preset)
     return local_gateway(index, preset=preset) if url is None else remote_gateway(url)
-
-
-def open_checker(url: str | None, index: str | None, preset: Preset | None) -> Checker:
-    with spinner("Connecting" if url else "Loading the models"):
-        return Checker(choose_gateway(url, index, preset))
 
 
 def read_standard_input() -> str:

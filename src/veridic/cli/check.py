@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from veridic.api.arguments import check_request
+from veridic.api.blocking import Checker
 from veridic.cli import asking, options
 from veridic.cli.printing import note_demo_corpus, print_json, print_lines, print_marked
 from veridic.cli.progress import spinner
@@ -29,7 +30,7 @@ def check(
 ) -> None:
     """Verify every claim in a text, and print it marked by verdict."""
     request = check_request(_read_text(file), sources or None, question)
-    with asking.open_checker(url, index, preset) as checker, spinner("Checking"):
+    with Checker(asking.choose_gateway(url, index, preset)) as checker, spinner("Checking"):
         reply = checker.check(request.text, request.sources, question=question)
     if as_json:
         print_json(reply)

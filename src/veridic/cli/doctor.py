@@ -20,7 +20,10 @@ def doctor(
     preset: options.Preset = None,
     url: options.Url = None,
 ) -> None:
-    """Check the models, the index, the device and each service, and say how to fix what is wrong."""
+    """Find what is wrong, and say how to fix it.
+
+    It examines the models, the index, the device and each service.
+    """
     from veridic.cli.diagnosis import Finding, examine_gateway, examine_installation
     from veridic.settings import load_settings
 

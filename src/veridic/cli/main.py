@@ -1,17 +1,18 @@
 """The entry point. It imports only the command that was named, so that each starts quickly."""
 
 import io
+import os
 import sys
+import threading
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from veridic.cli.console import quieten_libraries, show_logs
-from veridic.cli.exits import failures_as_exit_codes
+from veridic.cli.exits import ExitCode, failures_as_exit_codes
 
 COMMANDS = {
     "verify": "verify:verify",
@@ -67,8 +68,6 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     for name in names:
         module, attribute = COMMANDS[name].split(":")
-        if not find_spec(f"veridic.cli.{module}"):
-            continue
         command = getattr(import_module(f"veridic.cli.{module}"), attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
@@ -81,4 +80,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A legacy code page can't show every name in a corpus.
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
-    build_app(named or COMMANDS)(prog_name="veridic")
+    try:
+        build_app(named or COMMANDS)(prog_name="veridic")
+    except SystemExit as ending:
+        # A download on another thread can't be cancelled, and Python would wait for it to end.
+        if ending.code == ExitCode.INTERRUPTED and threading.active_count() > 1:
+            sys.stdout.flush()
+            os._exit(ExitCode.INTERRUPTED)
+        raise

@@ -49,7 +49,7 @@ def print_marked(text: str, reply: CheckReply) -> None:
         if claim:
             marked.append(f" [{number} {claim.label}]", f"bold {style}")
     marked.rstrip()
-    out.print(marked, end="\n\n", soft_wrap=True)
+    out.print(marked, end="\n\n", soft_wrap=not out.is_terminal, width=_WIDEST if out.is_terminal else None)
 
 
 def note_demo_corpus() -> None:

@@ -60,6 +60,7 @@ def progress(description: str, *, total: float | None = None, unit: str = "") ->
         console=err,
         transient=True,
         redirect_stdout=False,
+        redirect_stderr=False,  # Or each frame of the model hub's own bar would become a line.
         disable=not err.is_terminal,
     )
     with display:

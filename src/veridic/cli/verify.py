@@ -2,12 +2,14 @@
 
 import asyncio
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from veridic.api.arguments import shared_sources, verify_request
+from veridic.api.blocking import Checker
 from veridic.cli import asking, options
 from veridic.cli.console import note
 from veridic.cli.exits import ExitCode
@@ -50,7 +52,7 @@ def verify(
         raise InvalidInputError("--out goes with --file. To save one verdict, use --json > FILE.")
 
     request = verify_request(_read_claim(claim), sources or None)
-    with asking.open_checker(url, index, preset) as checker, spinner("Verifying"):
+    with Checker(asking.choose_gateway(url, index, preset)) as checker, spinner("Verifying"):
         verdict = checker.verify(request.claim, request.sources)
     if as_json:
         print_json(verdict)
@@ -91,7 +93,8 @@ def _verify_file(
     shared = shared_sources(sources or None)
     settings = load_settings(index=index, preset=preset)
     setup = url or f"{settings.index or settings.data_dir} {settings.preset}"
-    with progress("Verifying", unit="claims") as bar:
+    scrolling = out is None and sys.stdout.isatty()  # A bar would be drawn over the results.
+    with nullcontext() if scrolling else progress("Verifying", unit="claims") as bar:
         summary = asyncio.run(
             verify_file(
                 opener,
@@ -99,7 +102,7 @@ def _verify_file(
                 out,
                 sources=shared,
                 setup=setup,
-                on_progress=bar.update,
+                on_progress=bar.update if bar else None,
                 on_bad_row=lambda message: note(message, "yellow"),
             )
         )

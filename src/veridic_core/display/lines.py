@@ -38,9 +38,9 @@ def _headline(verdict: Verdict, margin: str) -> Iterator[Line]:
     yield Line(verdict.claim, "strong", " " * (len(margin) + 2))
 
 
-def _evidence(evidence: Evidence, indent: str) -> Iterator[Line]:
+def _evidence(evidence: Evidence, indent: str, *, deciding: bool) -> Iterator[Line]:
     stance = f"[{evidence.stance}] " if evidence.stance else ""
-    if evidence.used:
+    if deciding:
         yield Line(stance + evidence.text, "plain", f"{indent}> ")
     else:
         yield Line(stance + evidence.text, "faint", f"{indent}- ")
@@ -58,13 +58,12 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
     yield Line(", ".join(chances), "faint", "  ")
     if verdict.label is Label.NOT_ENOUGH_INFO:
         yield Line(wording.explanation(verdict), "plain", "  ")
-    deciding = [evidence for evidence in verdict.evidence if evidence.used]
-    others = [evidence for evidence in verdict.evidence if not evidence.used]
+    deciding, others = wording.sorted_evidence(verdict)
     for title, group in ("Deciding evidence", deciding), ("Also found" if deciding else "Closest", others):
         if group:
             yield from (Line(), Line(title, "strong"))
             for evidence in group:
-                yield from _evidence(evidence, "")
+                yield from _evidence(evidence, "", deciding=group is deciding)
     yield Line()
     if verdict.entities:
         yield Line(
@@ -80,11 +79,11 @@ def check_lines(reply: CheckReply) -> Iterator[Line]:
         yield from _headline(claim, f"{number:<{width}}")
         for part in claim.parts:
             yield Line(f"{part.claim} [{part.label}]", "plain", f"{indent}{wording.SIGNS[part.label]} ")
-        if claim.reason:
+        if claim.label is Label.NOT_ENOUGH_INFO:
             yield Line(wording.explanation(claim), "plain", indent)
-        for evidence in claim.evidence:
-            if evidence.used:
-                yield from _evidence(evidence, indent)
+        deciding, others = wording.sorted_evidence(claim)
+        for evidence in deciding or others[:1]:
+            yield from _evidence(evidence, indent, deciding=bool(deciding))
         yield Line()
     yield Line(wording.tally(reply.counts), "strong")
     if reply.skipped:

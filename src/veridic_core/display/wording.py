@@ -48,9 +48,18 @@ def explanation(verdict: Verdict) -> str:
     """One or two sentences on what the label means for this claim."""
     if verdict.label is not Label.NOT_ENOUGH_INFO:
         return f"The evidence {verdict.label.lower()} this claim."
-    found = "The closest sentences don't settle this claim" if verdict.evidence else "Nothing bears on it"
+    found = (
+        "The closest sentences don't settle this claim" if verdict.evidence else "Nothing found bears on it"
+    )
     cause = (verdict.reason or found).rstrip(".")
     return f"{cause[:1].upper()}{cause[1:]}. That doesn't make it false."
+
+
+def sorted_evidence(verdict: Verdict) -> tuple[list[Evidence], list[Evidence]]:
+    """The sentences that decide the claim, and the rest. When nothing settles it, none decides."""
+    decided = verdict.conflict or verdict.label is not Label.NOT_ENOUGH_INFO
+    deciding = [evidence for evidence in verdict.evidence if decided and evidence.used]
+    return deciding, [evidence for evidence in verdict.evidence if evidence not in deciding]
 
 
 def origin(evidence: Evidence) -> str:
@@ -63,7 +72,7 @@ def origin(evidence: Evidence) -> str:
 
 def corpus_summary(corpus: Corpus) -> str:
     if corpus == Corpus(name="sources", pages=corpus.pages):
-        return f"the {counted(corpus.pages, 'source')} given"
+        return "the source given" if corpus.pages == 1 else f"the {corpus.pages:,} sources given"
     as_of = corpus.as_of and f"as of {corpus.as_of}"
     pages = corpus.pages and counted(corpus.pages, "page")
     return ", ".join(part for part in (corpus.name, pages, as_of, corpus.licence) if part)
