@@ -55,7 +55,7 @@ class Drills:
         return await self._outage(lambda: send(signal.SIGSTOP), lambda: send(signal.SIGCONT), seconds, status)
 
     async def sigterm(self, target: str) -> dict[str, object]:
-        """One request is held half sent, so that even the quickest service has accepted work at the signal."""
+        """One request is held half sent, so even the quickest service has work at the signal."""
         service = self.fleet.services[target]
         path, fields = _WORK[target]
         body = json.dumps({"claim": "Water is wet.", **fields}).encode()
@@ -100,13 +100,12 @@ class Drills:
 
         await self._set_deadline(None)
         published = {0: await publish(0)}
-        async with open_client(self.fleet.url) as client:
-            async with traffic(client, [claim], 2 * self.rate) as outcomes:
-                for edition in (1, 2, 3):
-                    await asyncio.sleep(self.seconds / 2)
-                    published[edition] = await publish(edition)
-                    outcomes.append(await ask(client, claim))
+        async with open_client(self.fleet.url) as client, traffic(client, [claim], 2 * self.rate) as outcomes:
+            for edition in (1, 2, 3):
                 await asyncio.sleep(self.seconds / 2)
+                published[edition] = await publish(edition)
+                outcomes.append(await ask(client, claim))
+            await asyncio.sleep(self.seconds / 2)
         stale = 0
         for outcome in outcomes:
             due = max(edition for edition, since in published.items() if since <= outcome.sent)
@@ -117,7 +116,7 @@ class Drills:
         return _report(rules, statuses=tally(outcomes), stale=stale)
 
     async def overload(self) -> dict[str, object]:
-        """Finds the peak with eight users who never pause, before and after, and offers five times as much."""
+        """Finds the peak with eight tireless users, before and after, and offers five times as much."""
         await self._set_deadline(None)
         seconds = 4 * self.seconds
         async with open_client(self.fleet.url) as client:

@@ -1,4 +1,4 @@
-"""Locust users who verify claims, and the shapes of their load. `loadtests.scenarios` runs it on its own fleet."""
+"""Locust users who verify claims, and the shapes of their load. `loadtests.scenarios` runs it."""
 
 import os
 import random

@@ -12,9 +12,11 @@ from veridic.wiring import open_pipeline
 @pytest.fixture(scope="session", autouse=True)
 def _own_settings(tmp_path_factory):
     """Keeps a developer's index, keys and servers out of the tests. Cached models are still used."""
-    kept = {"VERIDIC_THREADS", "VERIDIC_DEVICE", "VERIDIC_CACHE_DIR", "VERIDIC_BACKBONES"}
+    kept = ("VERIDIC_TEST_", "VERIDIC_THREADS", "VERIDIC_DEVICE", "VERIDIC_CACHE_DIR", "VERIDIC_BACKBONES")
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("VERIDIC_") and name not in kept]:
+        for name in [
+            name for name in os.environ if name.startswith("VERIDIC_") and not name.startswith(kept)
+        ]:
             patch.delenv(name)
         patch.setenv("VERIDIC_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield
