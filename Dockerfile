@@ -1,5 +1,5 @@
 # One recipe for every service. GROUP names a dependency group in pyproject.toml:
-# gateway, retrieval, linker, flair, rel, or models (the ranker and the verifier).
+# gateway, retrieval, linker, flair (with REL), or models (the ranker and the verifier).
 ARG BASE_IMAGE=python:3.11.13-slim-bookworm
 
 FROM ${BASE_IMAGE} AS base
@@ -12,7 +12,7 @@ WORKDIR /source
 
 FROM tools AS wheel
 COPY . .
-RUN hatchling build --target wheel --directory /wheel
+RUN hatchling build --target wheel && pip install --no-deps --root /installed dist/*.whl
 
 # These lists key the layers below, so images share a layer for as long as their lists agree.
 FROM tools AS requirements
@@ -33,10 +33,9 @@ COPY --from=requirements /group.txt /opt/
 RUN pip install --requirement /opt/group.txt
 
 FROM dependencies AS service
-RUN --mount=type=bind,from=wheel,source=/wheel,target=/wheel \
-    pip install --no-deps /wheel/*.whl \
-    && useradd --uid 10001 --user-group --no-log-init --home-dir /tmp veridic \
+RUN useradd --uid 10001 --user-group --no-log-init --home-dir /tmp veridic \
     && install --directory --owner veridic --group veridic /cache /data
+COPY --from=wheel /installed/opt/venv /opt/venv
 ENV VERIDIC_CACHE_DIR=/cache/veridic VERIDIC_DATA_DIR=/data HF_HOME=/cache/huggingface PYTHONUNBUFFERED=1
 USER 10001:10001
 WORKDIR /tmp

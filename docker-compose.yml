@@ -28,6 +28,10 @@ x-models-build: &models-build
   <<: *build
   args: {GROUP: models, TORCH_INDEX_URL: "${TORCH_INDEX_URL:-}"}
 
+x-flair-build: &flair-build
+  <<: *build
+  args: {GROUP: flair, TORCH_INDEX_URL: "${TORCH_INDEX_URL:-}"}
+
 x-service: &service
   <<: *confined
   pull_policy: build
@@ -172,7 +176,7 @@ services:
     <<: *service
     profiles: [flair-rel]
     image: veridic-flair-linker:0.1.0
-    build: {<<: *build, args: {GROUP: flair, TORCH_INDEX_URL: "${TORCH_INDEX_URL:-}"}}
+    build: *flair-build
     command: [serve, linker]
     environment:
       <<: [*settings, *linker]
@@ -189,7 +193,7 @@ services:
     profiles: [flair-rel]
     image: veridic-rel:0.1.0
     pull_policy: build
-    build: {<<: *build, args: {GROUP: rel, TORCH_INDEX_URL: "${TORCH_INDEX_URL:-}"}}
+    build: *flair-build
     init: true
     entrypoint: [python3, -m, REL.server, --bind, 0.0.0.0, --port, "5555"]
     command: [/rel, wiki_2019, --ed-model, /rel/ed-wiki-2019/model, --ner-model, flair/ner-english-fast]

@@ -42,7 +42,7 @@ def undeclared():
 
 
 def test_a_plain_install_is_every_group_that_can_share_an_environment():
-    shared = {line for group in GROUPS.keys() - {"flair", "rel"} for line in requirements(group)}
+    shared = {line for group in GROUPS.keys() - {"flair"} for line in requirements(group)}
     assert set(PYPROJECT["project"]["dependencies"]) == shared
 
 
