@@ -20,7 +20,7 @@ def hop_candidates(
 def _reachable(
     claim: str, best: Sequence[Candidate], entities: Sequence[LinkedEntity]
 ) -> Iterator[Candidate]:
-    """Each entity's opening sentence, and any other that has a word of the claim which the first hop lacks."""
+    """Each entity's opening sentence, and one other with a word of the claim that the first hop lacks."""
     seen = {best[0].page.id} | {candidate.page.id for candidate in best if candidate.passage.named}
     for place, origin in enumerate(best[:FROM_SENTENCES]):
         missing = set(stems(claim)).difference(stems(origin.passage.reading))

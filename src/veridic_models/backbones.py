@@ -32,11 +32,16 @@ class Backbone(Record):
         return self._download()
 
     def _download(self) -> Path:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.constants import HF_HUB_CACHE
 
-        cached = [try_to_load_from_cache(self.name, name, revision=self.revision) for name in _FILES]
-        if all(isinstance(path, str) for path in cached):
-            return Path(str(cached[0])).parent
+        # The cache's documented layout. Asking the hub's client would cost a tenth of a cold start.
+        cached = Path(
+            HF_HUB_CACHE, f"models--{self.name.replace('/', '--')}", "snapshots", self.revision or ""
+        )
+        if all((cached / name).is_file() for name in _FILES):
+            return cached
+        from huggingface_hub import hf_hub_download
+
         log.info("Downloading %s", self.name)
         try:
             paths = [hf_hub_download(self.name, name, revision=self.revision) for name in _FILES]

@@ -90,7 +90,7 @@ def _exported(source: ModelSource, options: ModelOptions) -> Path:
 
 
 def _export(source: ModelSource, folder: Path) -> None:
-    log.info("Preparing %s for this processor (once)", source.name)
+    log.info("Preparing %s for this processor (once; up to a minute)", source.name)
     job = pickle.dumps((source, folder, _weight_limit()))
     command = [sys.executable, "-P", "-m", "veridic_models.export"]
     finished = subprocess.run(command, input=job, capture_output=True, check=False)
@@ -113,7 +113,12 @@ def _onnx_runner(folder: Path, threads: int) -> Runner:
     # Idle threads that keep spinning take the cores from the next stage.
     settings.add_session_config_entry("session.force_spinning_stop", "1")
     try:
-        session = onnxruntime.InferenceSession(folder / "model.onnx", settings, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(
+            folder / "model.onnx",
+            settings,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is four times slower.
+        )
     except Exception as error:  # Its errors share no base class.
         raise UnavailableError(
             f"The export in {folder} is damaged. Delete it, and it is made again."

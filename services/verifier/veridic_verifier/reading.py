@@ -8,12 +8,12 @@ from veridic_core.text.names import stems
 from veridic_core.verdicts import MAX_EVIDENCE
 from veridic_verifier.config import Architecture
 
-CLOSE_MARGIN = 1.5
+CLOSE_MARGIN = 1.0
 """A sentence this near the best one, in logits, is read."""
 CLOSE_SENTENCES = 3
-COVERING_MARGIN = 5.0
+COVERING_MARGIN = 4.0
 """A sentence this near is read if it has a word of the claim that the better ones lack."""
-SPARE_CHARACTERS = 260
+SPARE_CHARACTERS = 240
 """Descriptions are added while the whole reading stays this short, where they cost little time."""
 
 

@@ -27,10 +27,13 @@ _NATIONALITIES = """
 """
 _COUNTRIES = dict(pair.replace("_", " ").split("=") for pair in _NATIONALITIES.split())
 _STOP = r"(?=[,.;]| (?:and|in|of|on|at|from|by|for|with|who|that|which|best|\w+ed|known|born)\b)"
-_KIND = re.compile(rf"\b(?:is|was) an? (?:\d+ )?(?:[A-Z][\w-]+ )?((?:[a-z-]+ ){{0,2}}?[a-z]+){_STOP}")
+_KIND = re.compile(
+    rf"\b(?:is|was) an? (?:\d+ )?(?:[A-Z][\w-]+ )?((?:[a-z-]+ ){{0,2}}?[a-z]+(?<!ly)(?<!ed)){_STOP}"
+)
 _PLACES = re.compile(
     r"\b(city|town|village|university|college|school|island|county|borough|hospital|museum)$"
 )
+_SETTLEMENT = re.compile(r"\bis (?:a|the) [^.,]{0,40}?\b(city|town|village|university)\b")
 _LEADS_TO_ENTITY = re.compile(
     r" (by|with|to|for|in|at|from|on|joined|married|stars|starring|founded)(?: the)? $"
 )
@@ -51,7 +54,7 @@ class Bridge:
 
 def find_bridges(passages: Sequence[Passage], entities: Sequence[LinkedEntity]) -> Iterator[Bridge]:
     for entity in entities:
-        kind = _KIND.search(entity.description[:300])
+        kind = _SETTLEMENT.search(entity.description[:200]) or _KIND.search(entity.description[:300])
         for passage in (passages[place] for place in entity.in_evidence):
             text = re.sub(r" \([^()]*\)", "", passage.text)
             before, found, after = text.partition(entity.mention)

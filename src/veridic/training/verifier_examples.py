@@ -85,7 +85,8 @@ async def training_examples(
             taken[example.label] += 1
             advance()
     examples = [_roughened(e, random) if random.random() < mix.roughened else e for e in examples]
-    drawn = random.choices(list(bridges.values()), k=round(mix.bridges * count)) if bridges else []
+    brevity = [len(stem.split()) ** -2 for stem, _ in bridges]  # People write short claims.
+    drawn = random.choices(list(bridges.values()), brevity, k=round(mix.bridges * count)) if bridges else []
     examples += [bridge_example(bridge, random) for bridge in drawn]
     return [*examples, *_contrasts(round(mix.contrasts * count), recipe.schedule.seed)]
 
