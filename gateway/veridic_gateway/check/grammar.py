@@ -54,7 +54,8 @@ _OPENING = re.compile(
 _NOT_IN_SUBJECT = lexicon(
     "who which that when where while if because although though unless whether what how why there here"
 )
-_NAME_WORD = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w'’&\u0300-\u036f-]*(?:(?<=\b[A-Z])\.|(?<=\b(?:Dr|Mr|Ms|St|Jr))\.|(?<=\b(?:Inc|Ltd))\.)?"
+_SHORT_FORM = r"(?:(?<=\b[A-Z])|(?<=\b(?:Dr|Mr|Ms|St|Jr))|(?<=\b(?:Inc|Ltd)))\."
+_NAME_WORD = rf"[A-ZÀ-ÖØ-ÞĀ-Ž][\w'’&\u0300-\u036f-]*(?:{_SHORT_FORM})?"
 NAME = re.compile(
     rf"(?:\b[Tt]he )?\b{_NAME_WORD}(?: ?(?:(?:of|of the|de|da|van|von|&) )?(?<=[ .]){_NAME_WORD}| \d+\b)*"
 )

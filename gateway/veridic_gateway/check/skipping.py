@@ -29,7 +29,7 @@ _COURTESY = re.compile(
     r"|feel free|ask)[a-z ]*)?"
 )
 _ANNOUNCEMENT = re.compile(
-    r"(?:here(?:['’]s| is| are)|below (?:is|are)|the following (?:is|are)|let(?:['’]s| us| me)"
+    r"(?:here(?:['’]s| is| are)|below (?:is|are)|the following (?:is|are)|let(?-i:['’]s| us| me)"
     r"|(?:i|we)(?:['’]ll| will) (?:now )?(?:explain|summari[sz]e|list|outline|describe|walk|go over"
     r"|break))\b ?",
     re.I,
@@ -129,9 +129,10 @@ def _is_signature(text: str, previous: Segment | None) -> bool:
 
 def _is_lead_in(text: str, following: Segment | None) -> bool:
     if (subject := announced(text)) is not None:
-        return not _ASSERTING.search(subject) and not (
-            any(map(is_past, subject.split())) and re.search(r"\d", subject)
-        )
+        words = subject.split()
+        is_dated = any(map(is_past, words)) and any(map(str.isdigit, subject))
+        has_clause = not AUXILIARIES.isdisjoint(words) and QUESTION_WORDS.isdisjoint(words)
+        return not (_ASSERTING.search(subject) or is_dated or (has_clause and not text.endswith(":")))
     if not text.endswith(":") or following is None:
         return False
     return is_unfinished(text) or (verb_position(text) is None and not re.search(r"\d", text))

@@ -64,7 +64,7 @@ class JsonLines:
     def read(self, record: bytes) -> tuple[str, Label | None]:
         match from_json(record):
             case {"fingerprint": str(fingerprint), **fields}:
-                return fingerprint, Label(fields["label"]) if "label" in fields else None
+                return fingerprint, Label(str(fields["label"])) if "label" in fields else None
         raise ValueError("not a result")
 
 

@@ -92,13 +92,13 @@ def _claim_row(row: Row) -> ClaimRow:
     if row.problem or claim is None:
         return ClaimRow(row.line, id, shown, problem=row.problem or "has no claim")
     try:
-        request = parse(VerifyRequest, {"claim": claim, "sources": _sources(row.fields.get("sources"))})
+        request = parse(VerifyRequest, {"claim": claim, "sources": read_sources(row.fields.get("sources"))})
     except InvalidInputError as error:
         return ClaimRow(row.line, id, shown, problem=str(error))
     return ClaimRow(row.line, id, shown, request)
 
 
-def _sources(value: object) -> object:
+def read_sources(value: object) -> object:
     """A list of sources or of texts; one text; or, in a CSV cell, such a list as JSON."""
     if isinstance(value, str) and re.match(r'\[\s*[{"\]]', value):
         try:

@@ -19,9 +19,13 @@ _DANGLING = re.compile(r"(?:[(&/–—-]|\b(?:a|an|the|of|and|or|by|to|in|at|for
 
 # sentencex never splits inside quotes or brackets, so one left open would swallow the text after it.
 _CITATION = r"\[\^?\d[\d, –-]{0,12}\]"
-_ENCLOSURES = re.compile(_CITATION + r"|[\"'`“”‘’«»‹›„‚()\[\]{}<>（）「」『』《》\n\r]|--")
+_ENCLOSURES = re.compile(_CITATION + r"|[\"'`“”‘’«»‹›„‚()\[\]{}<>（）「」『』《》]|[^\S ]|--")
 _ASIDE = re.compile(r"\([^()]{1,120}\)|\"\w[^\".]{1,60}\"|“[^“”.]{1,60}”")
 _INNER_STOP = re.compile(r"[.!?](?=.{2})")
+# sentencex takes these stops for an abbreviation's: "It is 145 m. The top", "at 9 km/h. Trains".
+_AFTER_MEASURE = re.compile(
+    r"\.(?= [A-Z][a-z])(?:(?<=[)%]\.)|(?<=\d [mghls]\.)|(?<=\d[mghls]\.)|(?<=/[a-z]\.)|(?<=\d (?:min|sec)\.))"
+)
 _CLOSING = re.compile(rf"(?:[\"'”’»)\]]| \)| ''| ?{_CITATION})*")
 _BEFORE_NUMBER = re.compile(r"\b(?:approx|appr|ca|est|max|min|avg|incl|excl|ref|eq|art|sec|tel|ver)\.$", re.I)
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-z]|Inc|Ltd|Corp|Co|Jr|Sr|Bros|al|etc|spp?|approx|incl)\.|[!?])$")
@@ -86,22 +90,27 @@ def _runs_on(line: str, following: str, width: int, is_prose: bool) -> bool:
 
 def _sentence_ends(line: str) -> Iterator[int]:
     masked = _ASIDE.sub(lambda aside: _INNER_STOP.sub(",", aside[0]), line)
+    stops = {stop.start() + 1 for stop in _AFTER_MEASURE.finditer(masked)}
     masked = _ENCLOSURES.sub(lambda mark: " " * len(mark[0]), masked)
     position = 0
     for sentence in sentencex.segment("en", masked)[:-1]:
         if sentence := sentence.strip():
             position = masked.find(sentence, position) + len(sentence)
-            closing = _CLOSING.match(line, position)
-            end = closing.end() if closing else position
-            if _is_end(line[max(position - 12, 0) : position], line[end : end + 12]):
-                yield end
+            stops.add(position)
+    for stop in sorted(stops):
+        closing = _CLOSING.match(line, stop)
+        end = closing.end() if closing else stop
+        if _is_end(line[max(stop - 12, 0) : stop], line[end : end + 12]):
+            yield end
 
 
 def _is_end(before: str, after: str) -> bool:
-    """Overrules sentencex in "Panic! at the Disco", "approx. 5 km" and "example.Com"."""
+    """Overrules sentencex in "Panic! at the Disco", "approx. 5 km" and "M.Sc.Eng"."""
     following = after.lstrip()[:1]
-    if following in ",;:":
+    if following in ".,;:":
         return False
+    if before.endswith(".") and after[0].isalnum():
+        return after[0].isupper() and after[1:2].islower() and after.split()[0].lower() in STOPWORDS
     if following.islower():
         return after[0].isspace() and not _ABBREVIATION.search(before)
     return not (following.isdigit() and _BEFORE_NUMBER.search(before))
