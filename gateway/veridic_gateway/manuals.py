@@ -6,6 +6,9 @@ from veridic_core.http.routes import Manual
 INTRODUCTION = """\
 Send a claim, and get SUPPORTS, REFUTES or NOT ENOUGH INFO with the sentences that decide it.
 Errors are RFC 9457 problem documents: a failure is never answered with a verdict.
+
+Any request may send `Veridic-Timeout`, the seconds after which to give up with 504, and `X-Request-ID`,
+an id to find it by in the logs.
 """
 
 _CLAIM = "The Eiffel Tower is in Rome."

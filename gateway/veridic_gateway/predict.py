@@ -62,6 +62,8 @@ class PredictMessage(Record):
 
 
 class PredictFailure(Record):
+    """The body is malformed."""
+
     result: Literal["error"]
     data: PredictMessage
 

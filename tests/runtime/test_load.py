@@ -104,6 +104,25 @@ def test_a_heavy_request_needs_only_one_free_place():
     assert capacity.taken == 0
 
 
+def test_capacity_follows_the_pace_of_the_work(monkeypatch):
+    now = 0.0
+    monkeypatch.setattr("veridic_core.http.admission.monotonic", lambda: now)
+    capacity = Capacity(64, wait_seconds=16)
+
+    def limit_after(count, seconds):
+        nonlocal now
+        for _ in range(count):
+            with capacity.take():
+                now += seconds
+        return capacity.limit
+
+    assert limit_after(20, 0.125) == 64
+    assert limit_after(3, 20) == 64
+    assert limit_after(20, 1) == 16
+    assert limit_after(20, 20) == 8
+    assert limit_after(20, 0.125) == 64
+
+
 def test_the_rate_limit_allows_a_burst_then_a_steady_rate_for_each_client(monkeypatch):
     now = 0.0
     monkeypatch.setattr("veridic_core.http.admission.monotonic", lambda: now)

@@ -88,8 +88,6 @@ def fuzz(url, count, folder):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", f"--checks={checks}"]
     options = [f"--max-examples={count}", "--seed=1", "--suppress-health-check=all", "--request-timeout=60"]
-    # A generated Veridic-Timeout of 0 would rightly get 504, so that header is fixed.
-    options += ["--header=Veridic-Timeout: 60", "--phases=examples,coverage,fuzzing"]
     print(run(*command, *options, folder=folder, variables={**os.environ, "NO_PROXY": "127.0.0.1"}))
 
 

@@ -1,6 +1,9 @@
+import re
+from pathlib import Path
+
 import pytest
 
-from veridic.settings import load_settings
+from veridic.settings import Settings, load_settings
 from veridic_core.errors import InvalidInputError
 
 
@@ -46,3 +49,9 @@ def test_a_bad_value_names_its_variable(monkeypatch, name, value):
     with pytest.raises(InvalidInputError, match=f"^VERIDIC_{name} ") as failure:
         load_settings()
     assert "sécret" not in str(failure.value)
+
+
+def test_the_manual_lists_every_setting_and_no_other():
+    manual = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+    settings = {f"VERIDIC_{name.upper()}" for name in Settings.model_fields}
+    assert set(re.findall(r"VERIDIC_[A-Z_]+", manual)) == settings

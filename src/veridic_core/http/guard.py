@@ -46,10 +46,14 @@ class Guard:
         self._timeout = options.timeout
         self._access = Access(options)
         self._rate = RateLimit(options.rate_limit)
-        self._work = Capacity(options.max_in_flight or (_GATEWAY_CAPACITY if public else _STAGE_CAPACITY))
+        self._work = (
+            Capacity(options.max_in_flight or _GATEWAY_CAPACITY, options.timeout / 2)
+            if public
+            else Capacity(options.max_in_flight or _STAGE_CAPACITY)
+        )
         # Probes, and forms whose key has not been read yet, neither take places from work nor wait for one.
         self._aside = Capacity(_GATEWAY_CAPACITY)
-        _LIMIT.set(self._work.limit)
+        _LIMIT.set_function(lambda: self._work.limit)
         _IN_FLIGHT.set_function(lambda: self._work.taken)
 
     @property

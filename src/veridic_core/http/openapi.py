@@ -5,10 +5,9 @@ from typing import Any
 
 from fastapi import FastAPI
 from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+from pydantic_core.core_schema import WithDefaultSchema
 
-from veridic_core.http.deadlines import TIMEOUT_HEADER
-from veridic_core.http.logs import REQUEST_ID_HEADER
 from veridic_core.http.problems import PROBLEM_TYPE, Problem
 
 Json = dict[str, Any]
@@ -31,29 +30,10 @@ _ERRORS = {
     504: ("The deadline passed.", "the verifier stage did not finish before the deadline"),
 }
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
-_HEADERS = [
-    {
-        "name": TIMEOUT_HEADER,
-        "in": "header",
-        "description": "Seconds after which to give up on the whole request, with 504.",
-        "schema": {"type": "number", "minimum": 0},
-    },
-    {
-        "name": REQUEST_ID_HEADER,
-        "in": "header",
-        "description": "An id for the logs: up to 128 letters, digits and `_.:=-`. Otherwise one is made.",
-        "schema": {"type": "string"},
-    },
-]
 
 
 def _schema(model: type[BaseModel]) -> Json:
     return {"$ref": _REFERENCE.format(model=model.__name__)}
-
-
-def json_content(model: type[BaseModel], examples: Mapping[str, object]) -> Json:
-    shown = {name: {"summary": name, "value": value} for name, value in examples.items()}
-    return {"application/json": {"schema": _schema(model), **({"examples": shown} if shown else {})}}
 
 
 def error_responses(statuses: Iterable[int] = _ERRORS) -> dict[int | str, Json]:
@@ -68,28 +48,46 @@ def error_responses(statuses: Iterable[int] = _ERRORS) -> dict[int | str, Json]:
     return responses
 
 
-def operation(request: type[BaseModel], examples: Mapping[str, object]) -> Json:
-    return {
-        "requestBody": {"required": True, "content": json_content(request, examples)},
-        "parameters": _HEADERS,
-        "security": [{"bearer": []}, {}],
-    }
+class _Schemas(GenerateJsonSchema):
+    def default_schema(self, schema: WithDefaultSchema) -> JsonSchemaValue:
+        """Leaves out `default: null`, which client generators take to mean that a field is always sent."""
+        described = super().default_schema(schema)
+        return {key: value for key, value in described.items() if (key, value) != ("default", None)}
 
 
 class DescribedApp(FastAPI):
-    """Adds to the document the models that `operation` and `json_content` refer to."""
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._models: list[type[BaseModel]] = [Problem]
+        self._posts: dict[str, Json] = {}
 
-    models: tuple[type[BaseModel], ...] = (Problem,)
+    def json_body(self, model: type[BaseModel], examples: Mapping[str, object]) -> Json:
+        self._models.append(model)
+        shown = {name: {"summary": name, "value": value} for name, value in examples.items()}
+        content = {"schema": _schema(model), **({"examples": shown} if shown else {})}
+        return {"description": model.__doc__ or model.__name__, "content": {"application/json": content}}
+
+    def describe_post(self, path: str, request: Json, replies: dict[int | str, Json]) -> None:
+        responses = error_responses() | replies
+        self._posts[path] = {
+            "requestBody": {**request, "required": True},
+            "responses": {str(status): responses[status] for status in sorted(responses, key=str)},
+            "security": [{"bearer": []}, {}],
+        }
 
     def openapi(self) -> Json:
         document = super().openapi()
         components = document.setdefault("components", {})
         if "securitySchemes" not in components:
             _, schemas = models_json_schema(
-                [(model, "validation") for model in self.models], ref_template=_REFERENCE
+                [(model, "validation") for model in self._models],
+                ref_template=_REFERENCE,
+                schema_generator=_Schemas,
             )
             components.setdefault("schemas", {}).update(schemas["$defs"])
             components["securitySchemes"] = {
                 "bearer": {"type": "http", "scheme": "bearer", "description": "When VERIDIC_API_KEY is set."}
             }
+            for path, operation in self._posts.items():
+                document["paths"][path]["post"].update(operation)
         return document

@@ -19,7 +19,7 @@ from veridic_core.http.exchange import ExchangeMiddleware, problem_response
 from veridic_core.http.guard import Guard
 from veridic_core.http.lifecycle import Lifecycle
 from veridic_core.http.logs import REQUEST_ID_HEADER
-from veridic_core.http.openapi import DescribedApp, error_responses, json_content, operation
+from veridic_core.http.openapi import DescribedApp, Json, error_responses
 from veridic_core.http.options import ServerOptions
 from veridic_core.http.parsing import parse_json
 from veridic_core.pages import Record
@@ -76,13 +76,6 @@ def add_stage(
                     raise
                 return _json(refusal.body(str(error)), refusal.status)
 
-    responses = {200: {"content": json_content(contract.reply, manual.replies)}, **error_responses()}
-    app.models += (contract.request, contract.reply)
-    if refusal:
-        example = refusal.body("the body should be an object")
-        content = json_content(type(example), {"Malformed": example.model_dump()})
-        responses[refusal.status] = {"description": "The body is malformed.", "content": content}
-        app.models += (type(example),)
     app.add_api_route(
         contract.path,
         answer,
@@ -90,10 +83,12 @@ def add_stage(
         operation_id=manual.name,
         summary=manual.summary,
         description=manual.description,
-        response_description=contract.reply.__doc__ or "The reply.",
-        responses=responses,
-        openapi_extra=operation(contract.request, manual.requests),
     )
+    replies: dict[int | str, Json] = {200: app.json_body(contract.reply, manual.replies)}
+    if refusal:
+        example = refusal.body("the body should be an object")
+        replies[refusal.status] = app.json_body(type(example), {"Malformed": example.model_dump()})
+    app.describe_post(contract.path, app.json_body(contract.request, manual.requests), replies)
 
 
 def _add_probes(app: DescribedApp, guard: Guard, lifecycle: Lifecycle) -> None:
