@@ -112,6 +112,8 @@ def decode(data: bytes, name: str) -> tuple[str, str]:
     """Text, and its encoding: what a byte order mark says, or else UTF-8, or else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
+    if not data:  # UnicodeDammit cannot tell an empty text from a failure.
+        return "", "utf-8"
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:

@@ -27,6 +27,7 @@ CSV_SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _UNDECODED = re.compile("[\ud800-\udfff]")
+_ARRAY_OR_INDENTED = re.compile(r'\[(?:[ \t]*[\r\n\[{"\]])|\{[ \t]*[\r\n]')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 
@@ -68,13 +69,13 @@ def stream_rows(stream: io.BufferedReader, name: str, keys: Sequence[str]) -> It
     """`read_rows` for a stream from `veridic_core.files`."""
     head = stream.peek()
     suffix = plain_name(name).suffix.lower()
-    encoding = json.detect_encoding(head)
+    encoding: str = json.detect_encoding(head)
     opening = head.decode(encoding, "replace").lstrip()
     if not opening and len(head) < HEAD_BYTES:
         return
     if suffix in JSON_SUFFIXES or (suffix not in CSV_SUFFIXES and opening.startswith(("{", "["))):
         text = io.TextIOWrapper(stream, encoding, "surrogateescape")
-        whole = opening.startswith("[") or opening.partition("\n")[0].strip() == "{"
+        whole = _ARRAY_OR_INDENTED.match(opening)
         yield from (_json_values if whole else _json_lines)(text, name, keys[0])
     else:
         sample, encoding = decode(head if len(head) < HEAD_BYTES else head[: head.rfind(b"\n")], name)

@@ -23,7 +23,7 @@ COLUMNS = (*TEXT_COLUMNS, *ID_COLUMNS, *TITLE_COLUMNS, *URL_COLUMNS, "aliases", 
 def record_pages(
     rows: Iterable[Row], file: CorpusFile, reading: Reading, *, sparse: bool = False
 ) -> Iterator[Page]:
-    """A row with no id gets `FILE#NUMBER`. `sparse` says that an empty field is left out of its row, as in CSV."""
+    """A row with no id gets `FILE#NUMBER`. In a `sparse` table, such as CSV, rows lack empty fields."""
     blank: list[Row] = []
     blanks = numbered = 0
     for row in rows:

@@ -1,6 +1,7 @@
 """Word documents, read with tracked changes accepted."""
 
 import io
+import re
 import zipfile
 
 import mammoth
@@ -13,7 +14,7 @@ from veridic_retrieval.readers.documents.html import convert_html
 MAX_XML_BYTES = 50_000_000
 """A thousand pages take about 10 MB."""
 
-_STYLES = "p[style-name='Title'] => h1:fresh\n" + "\n".join(
+_STYLES = "p[style-name='Title'] => h1.title:fresh\n" + "\n".join(
     f"p[style-name='List {kind}'] => ul > li:fresh" for kind in ("Bullet", "Number")
 )
 
@@ -26,10 +27,17 @@ def read_docx(data: bytes, name: str) -> Document:
         ).value
     except Exception as error:  # mammoth has no errors of its own, and fails wherever the damage is.
         raise InvalidInputError(f"{name} is a corrupt Word document ({error}).") from None
+    if '<h1 class="title">' in html:  # Word's headings stand below its title.
+        html = re.sub(r"<h([1-5])>(.*?)</h\1>", _demoted, html)
     document = convert_html(html.replace(">↑</a>", "></a>"), name)
     if not document.text and b"word/media/" in data:
         raise InvalidInputError(f"{name} holds only pictures, as a scan does. Run OCR on it first.")
     return document
+
+
+def _demoted(heading: re.Match[str]) -> str:
+    level = int(heading[1]) + 1
+    return f"<h{level}>{heading[2]}</h{level}>"
 
 
 def _check(data: bytes, name: str) -> None:

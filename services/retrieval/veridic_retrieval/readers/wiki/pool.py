@@ -4,8 +4,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn, cast
 
@@ -48,20 +49,26 @@ def _rendered(revision: Revision, unshown: Collection[str]) -> str | None:
     if len(revision.wikitext) > MAX_ARTICLE_CHARACTERS:
         return None
     try:
-        _set_alarm(MAX_PARSE_SECONDS)
-        sentences = wikitext_sentences(revision.wikitext, unshown)
+        with _time_limit():
+            sentences = wikitext_sentences(revision.wikitext, unshown)
     except (TimeoutError, RecursionError):
         return None
-    finally:
-        _set_alarm(0)
     page = Page(id=article_id(revision.title), title=revision.title, url=revision.url, sentences=sentences)
     return page.model_dump_json(exclude_defaults=True)
 
 
-def _set_alarm(seconds: float) -> None:
-    if hasattr(signal, "setitimer"):
-        signal.signal(signal.SIGVTALRM, _time_out)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """The alarm repeats, since Python discards an error that is raised during garbage collection."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    signal.signal(signal.SIGVTALRM, _time_out)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_PARSE_SECONDS, MAX_PARSE_SECONDS / 10)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _time_out(*_: object) -> NoReturn:
