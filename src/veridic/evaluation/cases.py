@@ -8,6 +8,7 @@ from typing import Annotated, Final, Literal, TypeAlias, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_core import from_json
 
+from veridic.claims_file.rows import read_sources
 from veridic_core.errors import InvalidInputError
 from veridic_core.http.parsing import explain
 from veridic_core.pages import Record
@@ -84,7 +85,7 @@ class Case(Record):
     """Groups of sentences, each of which decides the claim on its own."""
     pages: Annotated[tuple[PageId, ...], BeforeValidator(read_list)] = ()
     """Pages that decide the claim, in sets that name no sentences."""
-    sources: Annotated[Sources | None, BeforeValidator(read_list)] = None
+    sources: Annotated[Sources | None, BeforeValidator(read_sources)] = None
 
     @property
     def gold_pages(self) -> frozenset[str]:
@@ -114,6 +115,8 @@ def _record(model: type[RecordT], row: Row, position: int) -> RecordT:
         )
     except ValidationError as error:
         raise row.error(str(explain(error))) from None
+    except InvalidInputError as error:
+        raise row.error(str(error)) from None
 
 
 def read_cases(path: Path, limit: int | None = None) -> list[Case]:
