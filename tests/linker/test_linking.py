@@ -35,6 +35,8 @@ async def linker(encyclopedia_lookup):
         ("Paris is large. Founded long ago, it grew.", ["Paris"]),
         ("They played in New York City.", ["New York City"]),
         ("Michael Jordan played there.", []),
+        ("It stands on the Champ de Mercury in Paris.", ["Paris"]),
+        ("Jordan van der Curie left the Gulf of France.", ["France"]),
         ("She met Michael in Jordan.", ["Jordan"]),
         ("It is an American rock album.", []),
         ("He left the US for good.", ["United States"]),

@@ -51,7 +51,8 @@ def write_tagger(path):
 
 def write_rel(folder):
     generic, generated = folder / "generic", folder / "wiki" / "generated"
-    generic.mkdir()
+    (generic / "p_e_m_data").mkdir(parents=True)
+    (generic / "p_e_m_data" / "persons.txt").touch()
     generated.mkdir(parents=True)
     entities = [f"ENTITY/{title}" for titles in PRIORS.values() for title in titles]
     for name, place, keys in [

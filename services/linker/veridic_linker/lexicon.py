@@ -27,9 +27,9 @@ HONORIFICS = _listed(
     president prof professor secretary senator sir"""
 )
 """They part two names, as in "Acme CEO Jane Doe"."""
-PARTICLES = _listed(
-    "al bin da das de del della den der des di do dos du el en ibn l la le les n o v van von vs y"
-)
+PARTICLES = _listed("al bin da das de del della den der des di dos du el ibn la le les van von")
+"""They join a name's parts, as in "Champ de Mars"."""
+LINKING_WORDS = STOPWORDS | PARTICLES | _listed("en l n o v vs y")
 
 MIN_OCCURRENCES = 8
 FREQUENT = 500

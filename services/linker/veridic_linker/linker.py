@@ -3,21 +3,30 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from veridic_core.contracts import LinkedEntity, LinkRequest
 from veridic_core.pages import Page
 from veridic_linker.entities import link_entities, names_to_look_up
 from veridic_linker.leads import CachedLeads
 from veridic_linker.recognition import Mentions, hyperlinks, sentences
-from veridic_linker.rel import Rel
 from veridic_linker.sources import find_sources
+
+
+class TitleChooser(Protocol):
+    """Another linker, which gives mentions their titles."""
+
+    async def choose_titles(self, texts: Sequence[str], mentions: Mentions) -> Mentions: ...
+
+    async def check(self) -> None:
+        """Raises `UnavailableError` unless it works."""
 
 
 @dataclass(frozen=True)
 class Linker:
     recognise: Callable[[LinkRequest], Awaitable[Mentions]]
     leads: CachedLeads
-    rel: Rel | None
+    rel: TitleChooser | None
 
     async def link(self, request: LinkRequest) -> tuple[LinkedEntity, ...]:
         mentions = await self.recognise(request)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from veridic_core.text.names import name_key
 from veridic_core.text.stopwords import STOPWORDS
-from veridic_linker.lexicon import CALENDAR, PARTICLES
+from veridic_linker.lexicon import CALENDAR, LINKING_WORDS
 from veridic_linker.tokens import Token, continues_name, tokenise
 
 MAX_WORDS = 10
@@ -74,7 +74,7 @@ def _ends(tokens: list[Token], first: int, *, loose: bool) -> Iterator[int]:
         if loose or token.upper or token.key.isdigit():
             plain = 0
             yield last
-        elif token.key in STOPWORDS or token.key in PARTICLES:
+        elif token.key in LINKING_WORDS:
             if (plain := plain + 1) > MAX_PLAIN_WORDS:
                 return
         else:

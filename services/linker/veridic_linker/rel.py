@@ -9,14 +9,18 @@ from veridic_core.errors import DeadlineExceededError, UnavailableError
 from veridic_core.text.names import name_key
 from veridic_linker.mentions import Mention
 
+TIMEOUT_SECONDS = 30
 _ROWS = TypeAdapter(list[tuple[int, int, str, str, object, object, object]])
 """Start, length, mention and title, then confidences that are zero unless REL has a model for them."""
 
 
 class Rel:
-    def __init__(self, client: httpx.AsyncClient, url: str) -> None:
-        self._client = client
+    def __init__(self, url: str) -> None:
+        self._client = httpx.AsyncClient(timeout=TIMEOUT_SECONDS, trust_env=False)
         self._url = url
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
 
     async def choose_titles(
         self, texts: Sequence[str], mentions: Sequence[Sequence[Mention]]

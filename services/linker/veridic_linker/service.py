@@ -2,10 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, closing
 from pathlib import Path
-
-import httpx
 
 from veridic_core.contracts import (
     LINK,
@@ -23,13 +21,10 @@ from veridic_core.worker import Worker
 from veridic_linker.flair_tagger import FlairTagger
 from veridic_linker.leads import CachedLeads, LeadCache
 from veridic_linker.lexicon import ordinary_words
-from veridic_linker.linker import Linker
+from veridic_linker.linker import Linker, TitleChooser
 from veridic_linker.memory_cache import MemoryCache
 from veridic_linker.options import LinkerOptions
 from veridic_linker.recognition import Mentions, recognise, sentences
-from veridic_linker.rel import Rel
-
-REL_TIMEOUT_SECONDS = 30
 
 
 @asynccontextmanager
@@ -87,8 +82,9 @@ async def _open_cache(options: LinkerOptions, stack: AsyncExitStack) -> LeadCach
     return await stack.enter_async_context(cache)
 
 
-async def _open_rel(options: LinkerOptions, stack: AsyncExitStack) -> Rel | None:
+async def _open_rel(options: LinkerOptions, stack: AsyncExitStack) -> TitleChooser | None:
     if options.rel_url is None:
         return None
-    client = httpx.AsyncClient(timeout=REL_TIMEOUT_SECONDS, trust_env=False)
-    return Rel(await stack.enter_async_context(client), str(options.rel_url))
+    from veridic_linker.rel import Rel
+
+    return await stack.enter_async_context(aclosing(Rel(str(options.rel_url))))

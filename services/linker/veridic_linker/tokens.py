@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from veridic_core.text.names import WORD, name_key
 from veridic_core.text.stopwords import STOPWORDS
-from veridic_linker.lexicon import ABBREVIATIONS, CALENDAR, HEADLINE_SMALL, HONORIFICS, ordinary_words
+from veridic_linker.lexicon import (
+    ABBREVIATIONS,
+    CALENDAR,
+    HEADLINE_SMALL,
+    HONORIFICS,
+    PARTICLES,
+    ordinary_words,
+)
 
 _OPENS_A_SENTENCE = re.compile(r"[.!?:][\"'”’)]*\s|\n")
 
@@ -49,6 +56,13 @@ def continues_name(tokens: list[Token], place: int) -> bool:
     if not 0 < place < len(tokens):
         return False
     before, token = tokens[place - 1], tokens[place]
+    if before.key in PARTICLES or token.key in PARTICLES:
+        left = next(
+            (each for each in tokens[max(0, place - 3) : place][::-1] if each.key not in PARTICLES), None
+        )
+        right = next((each for each in tokens[place : place + 3] if each.key not in PARTICLES), None)
+        if left and right and token.gap in {" ", "-"} and (left.named or left.upper) and right.named:
+            return True
     if not (before.named and token.named and before.upper == token.upper):
         return False
     adjacent = token.gap in {" ", "-", "'", "’"} or (token.gap in {".", ". "} and _abbreviated(before))

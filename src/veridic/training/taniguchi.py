@@ -24,7 +24,7 @@ from veridic_models.devices import choose_device, thread_count
 from veridic_models.weights import CARD, write_config
 from veridic_retrieval.backends.choice import open_backend
 from veridic_verifier.deiste.config import DeisteConfig, Rule
-from veridic_verifier.deiste.fitting import Example, Recipe, fit
+from veridic_verifier.deiste.fitting import Example, Recipe, check_folder, fit
 from veridic_verifier.deiste.judge import DeisteJudge
 from veridic_verifier.deiste.vectors import read_glove, reduce_backbone
 from veridic_verifier.deiste.vocabulary import commonest_words
@@ -53,6 +53,7 @@ def train_taniguchi(
     device = choose_device(settings)
     if glove and not glove.is_file():
         raise InvalidInputError(f"There is no GloVe file at {glove}.")
+    check_folder(out)
     examples, nearest, corpus = asyncio.run(_gather(settings, claims, tune, limit))
 
     words = commonest_words((text for each in examples for text in (each.claim, each.evidence)), recipe.words)
@@ -92,9 +93,7 @@ async def _gather(
     settings: Settings, claims: Path, tune: Path, limit: int | None
 ) -> tuple[list[Example], Nearest, str]:
     tuning = [case for case, _ in read_claims(tune, limit)]
-    training = list(read_claims(claims, limit))
-    if not tuning:
-        raise InvalidInputError(f"{tune} holds no claims.")
+    training = read_claims(claims, limit)
     examples: list[Example] = []
     nearest: Nearest = []
     async with open_stage(settings, "retrieval") as retrieval, open_stage(settings, "ranker") as ranker:

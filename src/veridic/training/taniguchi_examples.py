@@ -1,16 +1,12 @@
 """What DEISTE learns from: gold evidence, and for NOT ENOUGH INFO the nearest page (Thorne et al., 2018)."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from veridic.evaluation.cases import Case, Place, page_id
+from veridic.evaluation.cases import Case, Place, page_id, read_cases
 from veridic_core.contracts import RANK, SEARCH, RankRequest, SearchRequest, Service
-from veridic_core.http.parsing import explain
 from veridic_core.tables import read_rows
 from veridic_core.text.names import name_key, stems
 from veridic_core.verdicts import Label
@@ -39,20 +35,16 @@ class Finder:
         return [candidates[ranked.index] for ranked in reply.ranked]
 
 
-def read_claims(path: Path, limit: int | None = None) -> Iterator[tuple[Case, list[str]]]:
+def read_claims(path: Path, limit: int | None = None) -> list[tuple[Case, list[str]]]:
     """Labelled claims, each with its gold sentences if the file gives their text and not their places."""
-    for row in islice(read_rows(path, ["claim"]), limit):
-        if row.problem:
-            raise row.error()
-        try:
-            case = Case.model_validate({"id": row.line} | row.fields)
-        except ValidationError as error:
-            raise row.error(str(explain(error))) from None
-        if case.label not in list(Label):
+    claims = []
+    for case, row in zip(read_cases(path), read_rows(path, ["claim"]), strict=True):
+        if not isinstance(case.label, Label):
             raise row.error("needs a label: SUPPORTS, REFUTES or NOT ENOUGH INFO")
-        evidence = row.fields.get("evidence") or []
+        evidence = [] if case.evidence else row.fields.get("evidence") or []
         texts = [evidence] if isinstance(evidence, str) else evidence
-        yield case, [detokenise(text) for text in dict.fromkeys(t for t in texts if isinstance(t, str))]
+        claims.append((case, list(dict.fromkeys(text for text in texts if isinstance(text, str)))))
+    return random.Random(0).sample(claims, limit) if limit and limit < len(claims) else claims
 
 
 async def examples_of(case: Case, texts: Sequence[str], finder: Finder, index: Backend) -> list[Example]:
@@ -60,7 +52,7 @@ async def examples_of(case: Case, texts: Sequence[str], finder: Finder, index: B
     if label is Label.NOT_ENOUGH_INFO:
         evidence = _from_nearest_page(case.claim, await finder.nearest(case.claim))
     elif texts:
-        evidence = [" ".join(needed_sentences(case.claim, texts))]
+        evidence = [" ".join(needed_sentences(case.claim, [detokenise(text) for text in texts]))]
     else:
         evidence = index.read(lambda snapshot: _gold_groups(snapshot, case))
     return [Example(case.claim, text, label) for text in evidence]

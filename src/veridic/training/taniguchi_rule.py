@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from veridic.evaluation.cases import Case, Place
+from veridic.evaluation.outcomes import Outcome
 from veridic_core.verdicts import Label
 from veridic_models.batching import Logits
 from veridic_ranker.ranking import TFIDF_RETURNS
@@ -33,10 +34,8 @@ def fever_scores(readings: Sequence[Reading], sentences: int, thresholds: Sequen
     for number, (case, places, probabilities) in enumerate(readings):
         if places:
             label, cited = decide(probabilities, lowest)
-            shown = {places[each.index] for each in cited}
-            proven = not case.evidence or any(group <= shown for group in case.evidence)
             strength[number] = probabilities[:sentences, :2].max()
-            decided[number] = case.accepts(label) and proven
+            decided[number] = Outcome(case, label, tuple(places[each.index] for each in cited)).right
     undecided = [reading.case.accepts(Label.NOT_ENOUGH_INFO) for reading in readings]
     return [float(np.where(strength > threshold, decided, undecided).mean()) for threshold in thresholds]
 

@@ -25,7 +25,7 @@ from veridic_verifier.deiste.rule import LABELS
 from veridic_verifier.deiste.vectors import Vectors
 from veridic_verifier.deiste.vocabulary import WordIds
 
-CHECKPOINT = "checkpoint.pt"
+CHECKPOINT = "deiste-checkpoint.pt"
 CHECKPOINT_FORMAT = 1
 _SORTED_TOGETHER = 100
 """How many batches are sorted by length at once: enough to pad little, few enough to stay shuffled."""
@@ -50,6 +50,13 @@ class Recipe(Record):
     filters: PositiveInt = 128
     checkpoint_steps: PositiveInt = 1000
     seed: int = 0
+
+
+def check_folder(folder: Path) -> None:
+    """Training writes over a README and a configuration, so the folder has to be new or its own."""
+    own = Path(CHECKPOINT).stem
+    if folder.exists() and any(folder.iterdir()) and not any(folder.glob(f"{own}.*")):
+        raise InvalidInputError(f"{folder} is not empty. Choose another --out.")
 
 
 def fit(
@@ -131,9 +138,9 @@ def _resume(path: Path, run: str, model: Deiste, optimiser: torch.optim.Optimize
     try:
         saved = torch.load(path, map_location="cpu", weights_only=True)
     except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
-        raise InvalidInputError(f"{path} is damaged. Delete it to train from the start.") from error
+        raise InvalidInputError(f"{path} is damaged. Choose another --out.") from error
     if (saved.get("format"), saved.get("run")) != (CHECKPOINT_FORMAT, run):
-        raise InvalidInputError(f"{path} is from other data or settings. Delete it, or use another folder.")
+        raise InvalidInputError(f"{path} is from other data or settings. Choose another --out.")
     model.load_state_dict(saved["model"])
     optimiser.load_state_dict(saved["optimiser"])
     return int(saved["step"])
