@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import shutil
@@ -66,23 +67,23 @@ def test_old_generations_go_and_other_files_stay(embedded):
 
 
 @pytest.mark.parametrize(("manifest", "message"), [({"format": 99}, "has format 99"), ([], "damaged")])
-async def test_an_unreadable_manifest_asks_for_a_rebuild(embedded, manifest, message):
+def test_an_unreadable_manifest_asks_for_a_rebuild(embedded, manifest, message):
     write_index(embedded, stream(OSLO))
     Path(embedded.index, "veridic-index.json").write_text(json.dumps(manifest))
     with pytest.raises(UnavailableError, match=message):
         write_index(embedded, stream(OSLO))
     assert len(list(Path(embedded.index).glob("generation-*"))) == 1
     write_index(embedded, stream(OSLO), rebuild=True)
-    assert await lookup(embedded, "oslo") == {"oslo": (OSLO,)}
+    assert asyncio.run(lookup(embedded, "oslo")) == {"oslo": (OSLO,)}
 
 
 @pytest.mark.parametrize("pattern", ["*.store", "*.term", "meta.json"])
-async def test_a_truncated_file_asks_for_a_rebuild(embedded, pattern):
+def test_a_truncated_file_asks_for_a_rebuild(embedded, pattern):
     write_index(embedded, stream(OSLO))
     for file in Path(embedded.index).rglob(pattern):
         os.truncate(file, 10)
     with pytest.raises(UnavailableError, match="--rebuild"):
-        await search(embedded, "Oslo")
+        asyncio.run(search(embedded, "Oslo"))
     with pytest.raises(UnavailableError, match="Cannot write"):
         write_index(embedded, stream(OSLO))
 

@@ -14,9 +14,10 @@ FULL_TEXT_PAGES = 10
 TITLE_WEIGHT = 0.5
 _NAMED_PAGES = 40
 _EXACT_PAGES = 20
-_TYPO_LETTERS = 4  # Shorter words are one edit away from too many others.
+_TYPO_LETTERS = range(4, 30)  # Shorter words are one edit away from too many others.
 _TYPO_SUSPECTS = 3
 _TYPO_NAME_WORDS = 5
+_TYPO_NAME_CHARACTERS = 80
 _PAGES_PER_STRAY_USE = 100_000  # A large corpus has typos of its own.
 
 
@@ -111,7 +112,7 @@ def _misspelt_names(
         at
         for at, word in enumerate(claim.words)
         if (claim.capitalised[at] or at < claim.first_content + (1 if claim.cased else 3))
-        and len(word) >= _TYPO_LETTERS
+        and len(word) in _TYPO_LETTERS
         and word.isalpha()
         and word not in known
         and word not in STOPWORDS
@@ -124,6 +125,7 @@ def _misspelt_names(
         for at in unknown
         for start, end in claim.spans(_TYPO_NAME_WORDS)
         if start <= at < end
+        and len(claim.key((start, end))) <= _TYPO_NAME_CHARACTERS
         and (start in (0, at) or _may_bound_name(claim, start))
         and (end - 1 == at or _may_bound_name(claim, end - 1))
     }

@@ -13,7 +13,20 @@ from veridic_retrieval.selection.candidates import Candidate
 from veridic_retrieval.selection.phrases import ClaimWords, Span, nested
 
 WEIGHTS = {
-    "bm25": 5.0,
+    "bm25": 6.1,
+    "disambiguation": -2.3,
+    "named": 2.4,
+    "words": 0.3,
+    "opens": 2.0,
+    "lower_case": -1.4,
+    "fragment": -1.8,
+    "only_stopwords": -1.2,
+    "uncased_inside": -0.3,
+    "qualifier_in_claim": 1.5,
+    "nested": -2.0,
+    "namesakes": -0.4,
+    "title_in_claim": -0.5,
+    "respelt": 0.2,
 }
 
 
@@ -66,6 +79,5 @@ def _name_signals(claim: ClaimWords, candidate: Candidate, span: Span) -> dict[s
     qualifier = set(candidate.title_key[len(candidate.name) :].split()) if qualified else set()
     return {
         "respelt": candidate.name != claim.key(span),
-        "qualified": qualified,
         "qualifier_in_claim": len(qualifier.intersection(claim.content)) / (len(qualifier) or 1),
     }
