@@ -77,6 +77,16 @@ def test_a_file_of_claims_goes_on_past_a_bad_row(ask, tmp_path):
     assert "line 3" in result.stderr
 
 
+def test_results_from_before_the_index_changed_are_not_resumed(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text(BRIDGE)
+    verify = "verify", "--file", notes, "--out", tmp_path / "results.jsonl"
+    data = {"VERIDIC_DATA_DIR": str(tmp_path / "data")}
+    assert "veridic index fever" in run(*verify, **data).stderr
+    assert "1 row came from an earlier run" in run(*verify, **data).stderr
+    assert run("index", notes, **data).exit_code == 0
+    assert run(*verify, **data).exit_code == 2
+
+
 def test_corpus_text_is_never_markup_or_an_escape(newsroom):
     claim = "Zorvan Gate [/red] is shut :smile:\x1b]0;title\x07"
     result = run("verify", claim, "--url", newsroom.url, VERIDIC_API_KEY=newsroom.key)

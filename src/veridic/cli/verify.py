@@ -77,6 +77,19 @@ def _read_claim(claim: str | None) -> str:
     return claim
 
 
+def _local_setup(index: str | None, preset: Preset | None, *, searches: bool) -> str:
+    """What gives the verdicts. Results from before the index changed must not pass for finished work."""
+    from veridic.settings import load_settings
+
+    settings = load_settings(index=index, preset=preset)
+    corpus = (settings.retrieval_url or settings.index) if searches else None
+    if searches and not (settings.retrieval_url or settings.live):
+        from veridic_retrieval.indexing import describe_index
+
+        corpus = describe_index(settings).generation
+    return f"{corpus} {settings.preset} {settings.ranker_weights} {settings.verifier_weights}"
+
+
 def _verify_file(
     file: Path,
     out: Path | None,
@@ -87,12 +100,10 @@ def _verify_file(
     preset: Preset | None,
 ) -> None:
     from veridic.claims_file.verifying import verify_file
-    from veridic.settings import load_settings
 
     opener = asking.choose_gateway(url, index, preset)
     shared = shared_sources(sources or None)
-    settings = load_settings(index=index, preset=preset)
-    setup = url or f"{settings.index or settings.data_dir} {settings.preset}"
+    setup = url or _local_setup(index, preset, searches=shared is None)
     scrolling = out is None and sys.stdout.isatty()  # A bar would be drawn over the results.
     with nullcontext() if scrolling else progress("Verifying", unit="claims") as bar:
         summary = asyncio.run(
