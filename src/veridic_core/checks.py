@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from veridic_core.pages import Record
-from veridic_core.verdicts import MAX_CLAIM_CHARACTERS, Label, Request, Sources, Text, Verdict, _not_blank
+from veridic_core.verdicts import MAX_CLAIM_CHARACTERS, Label, Request, Sources, Text, Verdict, not_blank
 
 MAX_TEXT_CHARACTERS = 200_000
 MAX_TEXT_CLAIMS = 2_000
@@ -15,7 +15,7 @@ MAX_TEXT_CLAIMS = 2_000
 class CheckRequest(Request):
     """A text, plain or Markdown, whose claims are to be verified."""
 
-    text: Annotated[Text, Field(max_length=MAX_TEXT_CHARACTERS), AfterValidator(_not_blank)]
+    text: Annotated[Text, Field(max_length=MAX_TEXT_CHARACTERS), AfterValidator(not_blank)]
     sources: Sources | None = None
     """When given, even as an empty list, these are the whole corpus for every claim."""
     question: Annotated[Text, Field(max_length=MAX_CLAIM_CHARACTERS)] | None = None

@@ -158,3 +158,16 @@ async def test_a_claim_in_another_language_is_not_judged(verify):
     verdict = await verify("Halvorsen Freight est une compagnie maritime dont le siège est à Bergen.")
     assert verdict.label is Label.NOT_ENOUGH_INFO
     assert "French" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "other"),
+    [
+        ("Halvorsen Freight was founded in 1987.", "Halvorsen Freight was founded in 1993."),
+        ("Contractors receive paid leave.", "Contractors receive ten days of paid leave each year."),
+    ],
+)
+async def test_sources_that_disagree_are_a_conflict(verify, claim, other):
+    verdict = await verify(claim, [*EVERY, Source(id="memo", text=other)])
+    assert (verdict.label, verdict.conflict) == (Label.NOT_ENOUGH_INFO, True)
+    assert {Label.SUPPORTS, Label.REFUTES} <= {sentence.stance for sentence in verdict.evidence}

@@ -32,6 +32,7 @@ def claims(text, question=None):
         ("Early Life", "heading"),
         ("```python\nprint('The sky is green.')\n```", "code"),
         ("    total = price * 2", "code"),
+        ("---\ntitle: Mars\ndraft: true\n---", "code"),
         ("🎉🎉", "no words"),
     ],
 )
@@ -58,6 +59,7 @@ def test_what_asserts_nothing_is_skipped(text, reason):
         'Hoskins starred in "Who Framed Roger Rabbit?"',
         "Mars has five moons:",
         "Mars has five moons",
+        "Mars has five moons.\n---",
         "**Mars has five moons**",
         "    Mars has five moons.",
     ],
@@ -94,6 +96,7 @@ def test_in_doubt_it_is_checked(text):
         ("Here are some facts about Acme:\n- Founded in 1976", "Acme was founded in 1976."),
         ("Here are some facts about Acme:\n- **Staff:** 40", "Acme: Staff: 40."),
         ("Here are some facts about Acme:\n- Pumps are its trade.", "Pumps are its trade."),
+        ("# Corvid T4\n| Spec | Value |\n|-|-|\n| Mass | 2 kg |", "Corvid T4: Spec: Mass; Value: 2 kg."),
         ("When did Acme close? In 1999.", "Acme did close in 1999."),
     ],
 )
@@ -136,6 +139,7 @@ def test_a_short_answer_becomes_a_statement(question, answer, claim):
             "Oslo is a city, and it has a port; Rome is old.",
             ["Oslo is a city.", "Oslo has a port.", "Rome is old."],
         ),
+        ("Acme sponsors a club and funds a school.", ["Acme sponsors a club.", "Acme funds a school."]),
         ("Revenue rose 5% and profit fell 2%.", ["Revenue rose 5%.", "Profit fell 2%."]),
     ],
 )
@@ -149,6 +153,7 @@ def test_clear_clauses_are_split(sentence, parts):
         "Nolan wrote and directed Inception.",
         "Acme sold new and used cars.",
         "Acme was founded in 1976 and renamed in 2007.",
+        "Millie is fond of Trevor but he is married.",
         "Simon and Garfunkel were a duo.",
         "Acme covers parts and costs of repair.",
         "Nobody was born in Rome and died in Oslo.",

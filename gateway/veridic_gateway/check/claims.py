@@ -11,7 +11,7 @@ from veridic_core.verdicts import MAX_CLAIM_CHARACTERS
 from veridic_gateway.check.answers import answered
 from veridic_gateway.check.facts import facts
 from veridic_gateway.check.grammar import verb_position
-from veridic_gateway.check.lists import completed
+from veridic_gateway.check.lists import about, completed
 from veridic_gateway.check.pronouns import Referents
 from veridic_gateway.check.skipping import assertion, skip_reason
 
@@ -92,9 +92,12 @@ class _Reader:
 
     def _standing_alone(self, segment: Segment) -> str:
         claim = assertion(segment.text)
-        if len(claim) > MAX_CLAIM_CHARACTERS or segment.kind is Kind.ROW:
+        if len(claim) > MAX_CLAIM_CHARACTERS:
             return claim
         lead_ins = self._outline.lead_ins(segment)
+        if segment.kind is Kind.ROW:
+            is_introduced = any(self._topic in above for above in [*self._outline.headings, *lead_ins])
+            return about(self._topic, claim) if is_introduced else claim
         question, self._question = self._question, self._question if segment.depth else ""
         if question and not lead_ins and (statement := answered(question, segment.text)):
             claim = statement

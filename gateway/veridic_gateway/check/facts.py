@@ -12,8 +12,10 @@ from veridic_gateway.check.grammar import (
     clause,
     is_adverb,
     is_past,
+    is_present,
     is_verb,
     lexicon,
+    names,
 )
 
 _JOINT = re.compile(r"; (?:and |but )?|,? (?:and|but) |, (?:while|whereas) ")
@@ -47,7 +49,7 @@ def facts(sentence: str) -> list[str]:
         if _WIDE_SCOPE.search(masked, 0, joint.start()) or "respectively" in tail:
             break
         parsed = clause(head)
-        if parsed is None or len(parsed.predicate.split()) < 2 + (parsed.verb in AUXILIARIES):
+        if parsed is None or len(parsed.predicate.split()) < 2:
             continue
         if second := _sharing_subject(parsed, tail) or _with_own_subject(parsed, joint[0], tail):
             # An opening such as "In 1903," may cover both parts, so then the whole is verified as well.
@@ -63,7 +65,7 @@ def _sharing_subject(first: Clause, tail: str) -> str | None:
         return None
     if verb in AUXILIARIES:
         is_finite = len(rest) > 1
-    elif verb in PAST_ONLY:
+    elif verb in PAST_ONLY or (is_present(verb, rest[0]) and first.verb.endswith("s") and rest[0].isalpha()):
         is_finite = True
     elif verb in PRESENT:  # What follows tells "and costs $5" from "and costs of repair".
         is_finite = verb.endswith("s") and first.verb.endswith("s") and bool(_AFTER_VERB.match(rest[0]))
@@ -86,9 +88,11 @@ def _with_own_subject(first: Clause, joint: str, tail: str) -> str | None:
         # Only a name that stands alone in its half is sure to be what the pronoun means.
         if first.verb not in ("is", "was", "are", "were") or " by " in first.predicate:
             return None
+        if _PRONOUNS[opener] in ("he", "she") and names(first.predicate):
+            return None
         return capitalised(first.subject + ("" if opener == _PRONOUNS[opener] else "'s") + f" {rest}")
     # With a list on either side, it is not clear which "and" joins the clauses.
-    if re.search(r", | and ", f"{first.predicate} {second.subject}") and joint[0] != ";":
+    if re.search(r", |\band\b", f"{first.predicate} {second.subject}") and joint[0] != ";":
         return None
     if _POINTING.search(tail) or is_adverb(opener) or is_verb(opener):
         return None

@@ -43,6 +43,8 @@ _BEFORE_NOUN = lexicon(
 )
 _NOT_PAST = lexicon("red bed hundred speed need seed feed indeed breed sacred infrared")
 _NEVER_NAMES = STOPWORDS | lexicon("one two three four five six seven eight nine ten twelve around nearly")
+_S_FORM = re.compile(r"(?!(?:as|towards|besides|times|perhaps|sometimes)$)[a-z]+[^sui\W]s")
+_DETERMINERS = lexicon("a an the its his her their")
 _TOKEN = re.compile(r"\([^()]*\)|\S+")
 _CONTRACTION = re.compile(r"(?i:it|he|she|that|there|here)['’]s|\w+n['’]t|\w+['’](?:re|ve|ll|m|d)")
 _OPENING = re.compile(
@@ -88,23 +90,46 @@ def is_verb(word: str) -> bool:
     return word in AUXILIARIES or word in PRESENT or is_past(word) or bool(_CONTRACTION.fullmatch(word))
 
 
+def is_present(word: str, following: str) -> bool:
+    """Whether a word that no list holds is a verb by its shape and its object: "sponsors a"."""
+    return _S_FORM.fullmatch(word) is not None and (following in _DETERMINERS or following[:1].isdigit())
+
+
 def verb_position(text: str) -> int | None:
     """Where the first word that reads as a verb begins, with any adverb before it."""
-    previous, adverb = "", None
-    for token in _TOKEN.finditer(text):
-        word = token[0].rstrip(".,:;!?")
-        if previous and is_adverb(word) and previous not in _BEFORE_NOUN:
-            adverb = token.start() if adverb is None else adverb
+    tokens = list(_TOKEN.finditer(text))
+    previous, adverb, guess = "", None, None
+    for token, following in zip(tokens, [*(token[0] for token in tokens[1:]), ""], strict=False):
+        word, before = token[0].rstrip(".,:;!?"), previous.lower()
+        if previous and is_adverb(word) and before not in _BEFORE_NOUN:
+            adverb = adverb or token.start()
             continue
-        modifies = previous in _BEFORE_NOUN or previous.endswith(("'s", "’s")) or not previous
-        if (
-            _CONTRACTION.fullmatch(word)
-            or (previous and word in AUXILIARIES)
-            or (is_verb(word) and not modifies)
+        may_be_verb = bool(previous) and before not in _BEFORE_NOUN and not before.endswith(("'s", "’s"))
+        if _CONTRACTION.fullmatch(word) or (previous and word in AUXILIARIES):
+            return adverb or token.start()
+        if may_be_verb and (
+            is_verb(word) or is_present(token[0], following) or _follows_pronoun(word, previous)
         ):
-            return token.start() if adverb is None else adverb
-        previous, adverb = token[0].lower(), None
-    return None
+            return adverb or token.start()
+        if (
+            may_be_verb
+            and previous[0].isupper()
+            and _S_FORM.fullmatch(token[0])
+            and following not in ("", "and", "of", "or")
+        ):
+            guess = (
+                guess or adverb or token.start()
+            )  # "Acme sponsors clubs", unless a surer verb comes later.
+        previous, adverb = token[0], None
+    return guess
+
+
+def _follows_pronoun(word: str, previous: str) -> bool:
+    return (
+        previous in ("It", "He", "She", "They", "he", "she", "they")
+        and word.islower()
+        and word not in STOPWORDS
+    )
 
 
 def clause(sentence: str) -> Clause | None:

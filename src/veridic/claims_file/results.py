@@ -70,7 +70,8 @@ class Results:
             raise self._refusal("holds more results than there are claims")
         if fingerprint != self._fingerprint(row):
             raise self._refusal(
-                f"holds results for other claims, sources or settings, from line {row.line} of the claims on"
+                f"does not match the claims from their line {row.line} on: its results are for other claims, "
+                "sources or preset, for another index, or for one that has changed since"
             )
         return row, label
 

@@ -15,8 +15,11 @@ _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _BULLETS = "•◦▪‣●○■·"
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _FALSE_DEFINITION = re.compile(r"\]:(?![ \t]*(?:[<#/.]|\w+:\S|[\w-]+[./]\w))")
+_FRONT_MATTER = re.compile(r"\A---(\r?\n[a-z][\w-]*:.*\n(?:.*\n){0,100}?)---(?=\r?\n)")
 _LIST_NUMBER = re.compile(r" *(\d+[.)])([ \t]*\S)?")
 _CODE_SIGNS = re.compile(r"[{}]|\w\(|\w_\w| [-+*:]?= |\s--?[a-z]|^(?:[$>#] |[a-z]+ )(?!.*[.,]$)", re.M)
+_RULED_SENTENCE = re.compile(r"[^#].*[.!:][*_\"”)]*\s*[\r\n]")
+"""Prose above `---`, which Markdown reads as a heading and its writer meant as a rule."""
 _HTML_TOKEN = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)(?:\s[^<>]*|/)?>|<!--|-->|&#?\w{1,8};")
 _INLINE_TAGS = re.compile("a|abbr|b|cite|code|em|font|i|img|ins|kbd|mark|small|span|strong|sub|sup|time|u")
 _BLOCK_TAGS = re.compile(
@@ -36,6 +39,7 @@ def read_blocks(text: str) -> list[Block]:
 def _as_ascii(text: str) -> str:
     """The same structure in a byte a character, so that the parser's offsets count code points."""
     masked = _LONE_RETURN.sub("\n", _NOT_ASCII.sub(_stand_in, text))
+    masked = _FRONT_MATTER.sub(r"~~~\1~~~", masked)
     return _FALSE_DEFINITION.sub("];", masked)  # "[Status]: approved" would vanish as a link's definition.
 
 
@@ -102,6 +106,8 @@ class _Reader:
                     self._copy(number.start(1), min(number.end(1) + 1, end))
             case {"List": _}:
                 self._lists += 1
+            case {"Heading": _} if _RULED_SENTENCE.match(self._text, start, end):
+                self.begin()
             case {"Heading": {"level": level}}:
                 self.begin(Kind.HEADING, int(level[1]))
             case {"CodeBlock": style}:
