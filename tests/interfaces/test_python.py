@@ -76,7 +76,7 @@ def test_no_sources_are_not_the_index(checker):
         (lambda c: c.verify(TRUE, ["report.pdf"]), veridic.InvalidInputError, "pathlib.Path"),
         (lambda c: c.verify(TRUE, ["https://a.example"]), veridic.InvalidInputError, "fetches nothing"),
         (lambda c: c.verify(TRUE, Path("missing.txt")), veridic.InvalidInputError, "missing.txt"),
-        (lambda c: c.verify(TRUE, [{"id": 1, "text": ""}] * 2), veridic.InvalidInputError, "Two sources"),
+        (lambda c: c.verify(TRUE, [{"id": 1, "text": ""}] * 2), veridic.InvalidInputError, "twice"),
         (lambda c: c.verify(TRUE, "a " * 2_600_000), veridic.TooLargeError, "limit"),
         (lambda c: c.verify_many(TRUE), veridic.InvalidInputError, "list of claims"),
         (lambda c: c.verify_many([TRUE] * 150 + [""]), veridic.InvalidInputError, r"claims\[150\]"),
