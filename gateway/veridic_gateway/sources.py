@@ -1,15 +1,13 @@
 """A request's own sources, as the whole corpus for its claims."""
 
 import heapq
-from collections import Counter
 from collections.abc import Sequence
 
-from veridic_core.errors import InvalidInputError
 from veridic_core.pages import Corpus
 from veridic_core.text.names import base_title, name_key, stems
 from veridic_core.text.sentences import page_from_text
 from veridic_core.text.tfidf import TfIdf
-from veridic_core.verdicts import Source
+from veridic_core.verdicts import Source, source_ids
 from veridic_gateway.passages import Candidate, candidates_of
 
 MAX_CANDIDATES = 300
@@ -20,11 +18,7 @@ class SourceCorpus:
     """Splits the sources once, however many claims are checked against them. Building it blocks."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        ids = [str(place) if source.id is None else source.id for place, source in enumerate(sources)]
-        if repeated := [name for name, count in Counter(ids).items() if count > 1]:
-            raise InvalidInputError(
-                f"Two sources have the id {repeated[0]!r}. Evidence names a source by its id."
-            )
+        ids = source_ids(sources)
         self.texts = {name: source.text for name, source in zip(ids, sources, strict=True)}
         pages = [page_from_text(name, s.title or "", s.text) for name, s in zip(ids, sources, strict=True)]
         self.corpus = Corpus(name="sources", pages=len(pages))

@@ -1,5 +1,7 @@
 """The public request and reply: a claim goes in, and a verdict comes out."""
 
+from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -46,7 +48,7 @@ def _encodable(text: str) -> str:
     return text
 
 
-def _not_blank(text: str) -> str:
+def not_blank(text: str) -> str:
     if not any(character.isprintable() and not character.isspace() for character in text):
         raise ValueError("is blank")
     return text
@@ -54,7 +56,7 @@ def _not_blank(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_encodable)]
 Claim = Annotated[
-    str, Field(max_length=MAX_CLAIM_CHARACTERS), AfterValidator(_encodable), AfterValidator(_not_blank)
+    str, Field(max_length=MAX_CLAIM_CHARACTERS), AfterValidator(_encodable), AfterValidator(not_blank)
 ]
 SourceId = Annotated[
     str, Field(coerce_numbers_to_str=True, max_length=MAX_ID_CHARACTERS), AfterValidator(_encodable)
@@ -84,7 +86,19 @@ def _within_size(sources: tuple[Source, ...]) -> tuple[Source, ...]:
     return sources
 
 
-Sources = Annotated[tuple[Source, ...], Field(max_length=MAX_SOURCES), AfterValidator(_within_size)]
+def source_ids(sources: Sequence[Source]) -> list[str]:
+    return [str(place) if source.id is None else source.id for place, source in enumerate(sources)]
+
+
+def _distinct(sources: tuple[Source, ...]) -> tuple[Source, ...]:
+    if repeated := [name for name, count in Counter(source_ids(sources)).items() if count > 1]:
+        raise ValueError(f"use the id {repeated[0]!r} twice, and evidence names a source by its id")
+    return sources
+
+
+Sources = Annotated[
+    tuple[Source, ...], Field(max_length=MAX_SOURCES), AfterValidator(_within_size), AfterValidator(_distinct)
+]
 
 
 class VerifyRequest(Request):

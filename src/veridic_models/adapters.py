@@ -20,11 +20,16 @@ ModelT = TypeVar("ModelT", bound=nn.Module)
 def add_adapters(encoder: Encoder, rank: int, frozen_layers: int) -> None:
     """Leaves trainable only the classifier, and LoRA adapters on each product above the frozen layers."""
     encoder.requires_grad_(False)
-    layers = encoder.model.base_model.encoder.layer[frozen_layers:]
-    if targets := [name for name, module in layers.named_modules() if isinstance(module, nn.Linear)]:
-        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets), layers)
+    adapt_layers(encoder.model.base_model.encoder.layer, rank, frozen_layers)
     if hasattr(encoder.model, "classifier"):
         encoder.model.classifier.requires_grad_(True)
+
+
+def adapt_layers(layers: nn.ModuleList, rank: int, frozen_layers: int) -> None:
+    layers.requires_grad_(False)
+    products = [name for name, module in layers.named_modules() if isinstance(module, nn.Linear)]
+    if targets := [name for name in products if int(name.partition(".")[0]) >= frozen_layers]:
+        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets), layers)
 
 
 def trainable(model: nn.Module) -> dict[str, nn.Parameter]:
@@ -37,13 +42,16 @@ def save_trained(model: nn.Module, folder: Path) -> None:
     (folder / TENSORS).write_bytes(save(tensors))
 
 
-def restore_trained(model: nn.Module, folder: Path) -> None:
+def restore_trained(model: nn.Module, folder: Path, *, partly: bool = False) -> None:
+    """With `partly`, the folder may be that of a model with fewer parts."""
     try:
         tensors = load_file(folder / TENSORS)
     except SafetensorError as error:
         raise InvalidInputError(f"{folder / TENSORS} is damaged: {error}") from error
-    if tensors.keys() != trainable(model).keys():
-        raise InvalidInputError(f"{folder / TENSORS} does not fit the model that its config.json describes.")
+    found = {(name, tensor.shape) for name, tensor in tensors.items()}
+    wanted = {(name, weight.shape) for name, weight in trainable(model).items()}
+    if not (found <= wanted if partly else found == wanted):
+        raise InvalidInputError(f"{folder / TENSORS} does not fit this model.")
     model.load_state_dict(tensors, strict=False)
 
 

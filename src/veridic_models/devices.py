@@ -6,7 +6,7 @@ import sys
 from typing import Literal
 
 from loky import cpu_count
-from numpy._core._multiarray_umath import __cpu_features__
+from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
 
 from veridic_core.errors import UnavailableError
 from veridic_models.options import ModelOptions

@@ -35,7 +35,7 @@ class Encoder(nn.Module):
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         config = transformers.AutoConfig.from_pretrained(folder, hidden_dropout_prob=0.0)
-        if config.model_type not in _KINDS or getattr(config, "conv_kernel_size", 0):
+        if config.model_type not in _KINDS or getattr(config, "conv_kernel_size", None):
             raise InvalidInputError(f"{folder} is not a BERT, RoBERTa or DeBERTa-v3 model.")
         config.num_hidden_layers = layers or config.num_hidden_layers
         config.num_labels = labels or config.num_labels
@@ -103,7 +103,7 @@ class Encoder(nn.Module):
 
         def project(name: str, inputs: Tensor) -> Tensor:
             projected: Tensor = getattr(attention, f"{name}_proj" if self.positions else name)(inputs)
-            return projected.unflatten(2, (self.heads, -1)).transpose(1, 2)
+            return torch.unflatten(projected, 2, (self.heads, -1)).transpose(1, 2)
 
         queries, keys, values = (project(name, states) for name in ("query", "key", "value"))
         scale = (self.width // self.heads * (3 if self.positions else 1)) ** -0.5

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import torch
 from accelerate import Accelerator
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from transformers import get_linear_schedule_with_warmup
 
@@ -97,10 +98,12 @@ def _batches(task: Task[ExampleT], schedule: Schedule) -> Iterator[list[ExampleT
 
 
 def _cast_frozen_products(model: nn.Module) -> None:
-    """Autocast would otherwise convert every frozen matrix again at every step."""
+    """Autocast would otherwise convert every frozen matrix at every step, and each adapter's input twice."""
     for module in model.modules():
         if isinstance(module, nn.Linear) and not module.weight.requires_grad:
             module.bfloat16()
+        elif isinstance(module, LoraLayer):
+            module.cast_input_dtype_enabled = False
 
 
 def _save(folder: Path, state: dict[str, Any]) -> None:

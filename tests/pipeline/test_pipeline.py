@@ -3,8 +3,8 @@
 import pytest
 
 from veridic_core.contracts import JUDGE, STATUS
-from veridic_core.errors import InvalidInputError, UnavailableError
-from veridic_core.verdicts import Label, Preset, Source
+from veridic_core.errors import UnavailableError
+from veridic_core.verdicts import Label, Preset, Source, VerifyRequest
 from veridic_gateway.pipeline import Pipeline
 from veridic_gateway.sources import SourceCorpus
 
@@ -80,8 +80,8 @@ async def test_same_name_pages_are_no_conflict(pipeline):
 
 
 def test_two_sources_cannot_share_an_id():
-    with pytest.raises(InvalidInputError, match="Two sources have the id '1'"):
-        sources(Source(id="1", text="One."), "Two.")
+    with pytest.raises(ValueError, match="use the id '1' twice"):
+        VerifyRequest(claim="A claim.", sources=[{"id": 1, "text": "One."}, {"text": "Two."}])
 
 
 @pytest.mark.parametrize(

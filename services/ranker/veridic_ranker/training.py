@@ -66,9 +66,7 @@ def train_ranker(
 
     def scores(batch: Sequence[Ranking]) -> list[Tensor]:
         rows = [encode(vocabulary, ranking.claim, [*ranking.gold, *ranking.others]) for ranking in batch]
-        return list(
-            _run(model, [row for group in rows for row in group]).split([len(group) for group in rows])
-        )
+        return list(torch.split(_run(model, [row for group in rows for row in group]), list(map(len, rows))))
 
     def loss(batch: Sequence[Ranking]) -> Tensor:
         return torch.stack([_loss(s, len(r.gold)) for s, r in zip(scores(batch), batch, strict=True)]).mean()

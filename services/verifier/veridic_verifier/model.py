@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from veridic_models.adapters import add_adapters, load_trained
+from veridic_models.adapters import adapt_layers, add_adapters, load_trained
 from veridic_models.encoder import Encoder, Memory
 from veridic_models.options import ModelOptions
 from veridic_verifier.config import LABELS, Architecture
@@ -45,8 +45,10 @@ class VerifierModel(nn.Module):
             self.entities = EntityEncoder(folder, architecture.entity_layers, self.encoder.width)
         if architecture.adapter_rank:
             add_adapters(self.encoder, architecture.adapter_rank, architecture.frozen_layers)
-            if self.entities:
-                add_adapters(self.entities.encoder, architecture.adapter_rank, architecture.frozen_layers)
+        if architecture.adapter_rank and self.entities:
+            add_adapters(self.entities.encoder, architecture.adapter_rank, architecture.frozen_layers)
+            if not architecture.entity_backbone:  # The identity is then nearly right already.
+                adapt_layers(self.entities.projections, architecture.adapter_rank, architecture.frozen_layers)
 
     def forward(
         self,

@@ -44,11 +44,12 @@ RECIPES = {
             entity_layers=9,
             separators=True,
             read_all=True,
-            frozen_layers=4,
+            adapter_rank=16,
+            frozen_layers=5,
         ),
         schedule=Schedule(batch_size=8, learning_rate=4e-4, evaluations=1, checkpoint_every=25),
         claim_weight=0.5,
-        mix=Mix(bridges=2),
+        mix=Mix(bridges=5),
     ),
     "paper": Recipe(
         architecture=Architecture(

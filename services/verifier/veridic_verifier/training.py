@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from veridic_core.verdicts import Label
+from veridic_models.adapters import restore_trained
 from veridic_models.batching import Row, by_budget
 from veridic_models.options import ModelOptions
 from veridic_models.training import Task, fit, tensors
@@ -35,12 +36,15 @@ def train_verifier(
     tune: Sequence[Example],
     *,
     folder: Path,
+    start_from: Path | None,
     options: ModelOptions,
     report: Callable[[int, int], None],
 ) -> list[float]:
     """Returns the label accuracy on `tune` at each evaluation."""
     torch.manual_seed(recipe.schedule.seed)
     model, encode = VerifierModel(recipe.architecture, options), RowEncoder(recipe.architecture, options)
+    if start_from:
+        restore_trained(model, start_from, partly=True)
 
     def encoded(some: Sequence[Example]) -> list[tuple[Row, Row]]:
         rows = [encode(example.reading) for example in some]

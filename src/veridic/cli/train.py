@@ -69,6 +69,7 @@ def verifier(
     claim_weight: Annotated[
         float | None, typer.Option(min=0, max=1, help="Lambda. At 1 there is no evidence loss.")
     ] = None,
+    start_from: Annotated[Path | None, typer.Option(help="A weights folder to go on from.")] = None,
     glove: Annotated[Path | None, typer.Option(help="Word vectors for taniguchi2018.")] = None,
     limit: Limit = None,
     tune_limit: TuneLimit = 500,

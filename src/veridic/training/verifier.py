@@ -28,6 +28,7 @@ class Choices(Record):
     entity_backbone: str | None = None
     entity_knowledge: EntityKnowledge | None = None
     claim_weight: float | None = None
+    start_from: Path | None = None
     glove: Path | None = None
     calibration_limit: int = 0
 
@@ -49,7 +50,9 @@ def train_preset(settings: Settings, run: Run, choices: Choices) -> str:
         return f"FEVER score on tune: {100 * _train_deiste(settings, run, choices):.1f}."
     if choices.glove:
         raise InvalidInputError("--glove is for --preset taniguchi2018.")
-    accuracy = _train(settings, run, choices.applied(RECIPES[choices.recipe or settings.preset]))
+    accuracy = _train(
+        settings, run, choices.applied(RECIPES[choices.recipe or settings.preset]), choices.start_from
+    )
     if choices.calibration_limit:
         trained = settings.model_copy(update={"verifier_weights": run.out})
         calibrate(trained, [run.tune], run.out, limit=choices.calibration_limit, command=run.command)
@@ -80,14 +83,16 @@ def _train_deiste(settings: Settings, run: Run, choices: Choices) -> float:
     )
 
 
-def _train(settings: Settings, run: Run, recipe: Recipe) -> float:
+def _train(settings: Settings, run: Run, recipe: Recipe, start_from: Path | None) -> float:
     """Returns the best label accuracy on tune, before calibration."""
     recipe = recipe.model_copy(update={"schedule": run.adjusted(recipe.schedule)})
     examples, tune = remembered(
         run, tuple[list[Example], list[Example]], lambda: asyncio.run(_build(settings, run, recipe))
     )
     with progress("Training", unit="steps") as bar:
-        scores = train_verifier(recipe, examples, tune, folder=run.out, options=settings, report=bar.update)
+        scores = train_verifier(
+            recipe, examples, tune, folder=run.out, start_from=start_from, options=settings, report=bar.update
+        )
     facts = {
         "Backbone": recipe.architecture.backbone.name,
         "Examples": f"{len(examples):,}. Added for each labelled claim, and model-labelled: {recipe.mix}",

@@ -25,6 +25,8 @@ from veridic_verifier.reading import Reading, choose_reading
 from veridic_verifier.recipes import Recipe
 from veridic_verifier.training import Example
 
+_USES_OF_A_BRIDGE = 12
+
 
 @dataclass(frozen=True)
 class Gatherer:
@@ -72,13 +74,16 @@ async def training_examples(
             if example and coverage(found.claim, example.reading.passages) < 0.8:
                 examples.append(replace(example, label=Label.NOT_ENOUGH_INFO))
                 taken["removed"] += 1
-        if labelled.case.label not in list(Label) or taken[labelled.case.label] >= count / len(Label):
+        wanted = labelled.case.label in list(Label) and taken[labelled.case.label] < count / len(Label)
+        if not wanted and len(bridges) >= mix.bridges * count / _USES_OF_A_BRIDGE:
             continue
         found = await gather(labelled)
         if found.obstacle:
             continue
         for bridge in find_bridges([candidate.passage for candidate in found.linked], found.entities):
             bridges[bridge.stem, bridge.mention] = bridge
+        if not wanted:
+            continue
         example = example_of(labelled, found, recipe.architecture)
         if any(example.related) or not labelled.has_gold:  # A label without its evidence teaches guessing.
             examples.append(example)
