@@ -79,7 +79,7 @@ async def test_a_body_that_never_ends_frees_its_place(serve_ranker):
     client = await serve_ranker(max_in_flight=1, timeout=0.3)
     reader, writer = await asyncio.open_connection(client.base_url.host, client.base_url.port)
     writer.write(b"POST /rank HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{")
-    assert b" 504 " in await reader.readline()
+    assert b" 408 " in await reader.readline()
     writer.close()
     assert (await client.post("/rank", json=BODY, headers={"Veridic-Timeout": "30"})).status_code == 200
 

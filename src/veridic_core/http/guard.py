@@ -9,12 +9,13 @@ from prometheus_client import Gauge
 from starlette.requests import Request
 
 from veridic_core.contracts import STATUS, Contract, ReplyT, RequestT, Stage
-from veridic_core.errors import InvalidInputError, UnauthorizedError
+from veridic_core.errors import DeadlineExceededError, InvalidInputError, UnauthorizedError
 from veridic_core.gateway import CLAIMS_IN_FLIGHT, MAX_BODY_BYTES, VERIFY
 from veridic_core.http.access import Access
 from veridic_core.http.admission import Capacity, RateLimit
 from veridic_core.http.deadlines import TIMEOUT_HEADER, within
 from veridic_core.http.options import ServerOptions
+from veridic_core.http.problems import SlowBodyError
 
 _GATEWAY_CAPACITY = 64
 _STAGE_CAPACITY = 4 * _GATEWAY_CAPACITY
@@ -80,13 +81,16 @@ class Guard:
                 yield
 
     async def read(self, request: Request) -> bytes:
-        async with within(self._timeout, "reading the body"):
-            return await request.body()
+        try:
+            async with within(self._timeout, "sending the body"):
+                return await request.body()
+        except DeadlineExceededError as error:
+            raise SlowBodyError(str(error)) from None
 
     async def read_form(self, request: Request) -> bytes:
         """The body of an HTML form, which cannot send its key in a header."""
         self._access.refuse_other_sites(request)
-        with self._aside.take():
+        with self._aside.take(1 + self._body_places(request, undeclared=self.body_limit)):
             return await self.read(request)
 
     async def run(
@@ -112,5 +116,9 @@ class Guard:
     def _weight(self, request: Request, contract: Contract[Any, Any]) -> int:
         if not self._public:
             return 1
-        size = min(int(request.headers.get("content-length", 0)), self.body_limit)
-        return (1 if contract is VERIFY else CLAIMS_IN_FLIGHT) + size // _BYTES_PER_PLACE
+        return (1 if contract is VERIFY else CLAIMS_IN_FLIGHT) + self._body_places(request, undeclared=0)
+
+    def _body_places(self, request: Request, undeclared: int) -> int:
+        return (
+            min(int(request.headers.get("content-length", undeclared)), self.body_limit) // _BYTES_PER_PLACE
+        )

@@ -19,6 +19,7 @@ _ERRORS = {
         "A server with no API key was called from an unlisted origin, or by an unlisted public name.",
         "the origin 'https://other.example' is not listed in VERIDIC_CORS_ORIGINS",
     ),
+    408: ("The body took too long to arrive.", "sending the body did not finish before the deadline"),
     413: ("The request is past a size limit.", "sources hold 6000000 bytes, and the limit is 5000000"),
     422: ("The request is malformed.", "claim is blank"),
     429: (

@@ -22,6 +22,12 @@ class ForbiddenError(UnauthorizedError):
     status = 403
 
 
+class SlowBodyError(DeadlineExceededError):
+    """A body that took too long to arrive, which is no outage of the server's."""
+
+    status = 408
+
+
 KINDS: dict[int, type[VeridicError]] = {
     kind.status: kind
     for kind in (

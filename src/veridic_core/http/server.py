@@ -26,11 +26,16 @@ _logger = logging.getLogger(__name__)
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
     except (OSError, TypeError) as error:  # TypeError is for a name that cannot be encoded.
         code = getattr(error, "errno", None) or 0
         cause = os.strerror(code) if code > 0 else "Unknown host"
         raise UnavailableError(f"cannot listen on {host}:{port} ({cause}): change --host or --port") from None
+    # Without uvloop nothing else sets this, and each reply's body would wait 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class Server(uvicorn.Server):
