@@ -1,6 +1,7 @@
 """Opens users' files: plain or compressed, within limits, with every failure named."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -112,10 +113,20 @@ def decode(data: bytes, name: str) -> tuple[str, str]:
     """Text, and its encoding: what a byte order mark says, or else UTF-8, or else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
-    if not data:  # UnicodeDammit cannot tell an empty text from a failure.
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):  # UnicodeDammit takes no text for a failure.
         return "", "utf-8"
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:
         raise InvalidInputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.")
+    if decoded.original_encoding == "windows-1252":
+        _refuse_damaged_utf8(data, name)
     return text, decoded.original_encoding or "utf-8"
+
+
+def _refuse_damaged_utf8(data: bytes, name: str) -> None:
+    """Read as Windows-1252, UTF-8 with one bad byte would have every one of its accents garbled."""
+    text = data.decode(errors="replace")
+    if len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd") > 0:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise InvalidInputError(f"{name}, line {line}: not valid UTF-8, unlike the rest of the file.")

@@ -30,6 +30,7 @@ def test_a_source_is_its_files_own_text(tmp_path, encoding):
     [
         ("old_mill-notes.txt", "It turns.", "old mill notes"),
         ("a.md", '---\ndate: 2020\ntitle: "Old Mill"\n---\nIt turns.', "Old Mill"),
+        ("a.md", "# Old Mill\r\rIt turns.", "Old Mill"),
         ("a.md", "Old Mill\n========\nIt turns.", "Old Mill"),
         ("a.html", "<title>Old  Mill</title><p>It turns.", "Old Mill"),
     ],
@@ -107,6 +108,11 @@ def test_a_pdf_sentence_stays_whole_and_points_to_its_page(tmp_path):
         ("It closed in 1950.", "page=2", ""),
         ("It is now a museum.", "page=2", "Later use"),
     ]
+
+
+def test_a_sentence_in_every_margin_is_kept_once(tmp_path):
+    page = page_of(tmp_path, "a.pdf", pdf(["It turns."], ["It is wet."], running_head="Prices include tax."))
+    assert texts(page) == ["It turns.", "Prices include tax.", "It is wet."]
 
 
 def test_a_scanned_page_among_others_is_reported(tmp_path):

@@ -79,12 +79,13 @@ def test_a_bad_row_names_its_line_and_costs_no_other(tmp_path, name, content, pr
         ("a.csv", "id,statement\n1,x\n", 'column named "claim"'),
         ("a.csv", "claim,Claim\na,b\n", "two columns"),
         ("a.csv", b"\0\1\2\3", "not text"),
+        ("a.csv", CLEAN.encode() + b"3,\xff\n", "line 4: not valid UTF-8"),
         ("a.json", '[\n{"claim": "a"},\n{"claim" 1}]', "line 3"),
         ("a.json", '[\n{"claim": "a"},\n{"claim": "b"}', "line 3"),
         ("a.json", "[" * 100_000 + "]" * 100_000, "nested too deeply"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "cut short"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_read_says_why(tmp_path, name, content, cause):
     with pytest.raises(InvalidInputError, match=cause):

@@ -46,7 +46,7 @@ async def select_titles(wiki: Wiki, text: str) -> dict[str, str]:
         found += await wiki.namesakes(named[0] if named else spellings(claim.text(subject))[-1], _NAMESAKES)
     # A wiki's search wants every word, and a false claim has one that its page lacks. So try fewer.
     runs = [
-        claim.text(span) for span in likely if not claim.lower_case(span) and not nested(span, likely[:2])
+        claim.text(span) for span in likely if _is_whole_name(claim, span) and not nested(span, likely[:2])
     ]
     longest = sorted(content, key=len, reverse=True)
     for fewer in list(dict.fromkeys([*runs[:2], *longest[:2]])):
@@ -59,14 +59,14 @@ async def select_titles(wiki: Wiki, text: str) -> dict[str, str]:
     return chosen
 
 
+def _is_whole_name(claim: ClaimWords, span: Span) -> bool:
+    ends = claim.capitalised[span[0]] and claim.capitalised[span[1] - 1]
+    inner = all(claim.capitalised[at] or claim.words[at] in STOPWORDS for at in range(*span))
+    return ends and inner and not claim.fragment(span) and not claim.only_stopwords(span)
+
+
 def _likely_names(claim: ClaimWords) -> list[Span]:
     """The spans that could be titles: whole capitalised names first, then from the claim's start."""
-
-    def is_whole_name(span: Span) -> bool:
-        ends = span[0], span[1] - 1
-        inner = all(claim.capitalised[at] or claim.words[at] in STOPWORDS for at in range(*span))
-        return inner and all(claim.capitalised[at] for at in ends) and not claim.fragment(span)
-
     spans = [
         span
         for span in claim.spans(_LONGEST_NAME)
@@ -76,7 +76,7 @@ def _likely_names(claim: ClaimWords) -> list[Span]:
     return sorted(
         spans,
         key=lambda span: (
-            not is_whole_name(span) or claim.only_stopwords(span),
+            not _is_whole_name(claim, span),
             claim.words[span[1] - 1] in STOPWORDS,
             span[0],
             span[1] - span[0],

@@ -11,9 +11,9 @@ from veridic_core.text.sentences import page_from_text
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d{3})[.)]|(?<=^\d{4})[.)]")
 _OPENING_TITLE = re.compile(
     r"""\s*(?:
-        ---\r?\n (?:[^\n]*\n){0,50}? title:[ \t]* ["']? (?P<front>[^\r\n]{1,200}?) ["']? [ \t]*\r?\n
-      | (?:---\r?\n (?:[^\n]*\n){0,50}? ---\s+)? \#[ \t]+ (?P<marked>[^\r\n]{1,200}) (?:\r?\n|$)
-      | (?P<underlined>[^\r\n]{1,200}) \r?\n ={3,}
+        ---\n (?:[^\n]*\n){0,50}? title:[ \t]* ["']? (?P<front>[^\n]{1,200}?) ["']? [ \t]*\n
+      | (?:---\n (?:[^\n]*\n){0,50}? ---\s+)? \#[ \t]+ (?P<marked>[^\n]{1,200}) (?:\n|$)
+      | (?P<underlined>[^\n]{1,200}) \n ={3,}
     )""",
     re.VERBOSE,
 )
@@ -33,7 +33,8 @@ class Document:
 
     def titled(self, name: str) -> str:
         """Its opening heading, or else its declared title, or else its file's name."""
-        if (found := _OPENING_TITLE.match(self.text[:10_000])) and found.lastgroup:
+        opening = "\n".join(self.text[:10_000].splitlines())
+        if (found := _OPENING_TITLE.match(opening)) and found.lastgroup:
             heading = page_from_text("", "", f"# {found[found.lastgroup]}").sentences
             if heading:
                 return heading[0].text

@@ -32,7 +32,7 @@ class Line:
 
 def reflow(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
     """The pages as Markdown, and where in it each begins."""
-    pages, running = _without_running_heads(pages)
+    pages = _without_running_heads(pages)
     lines = [line for page in pages for line in page]
     sizes: Counter[int] = Counter()
     for line in lines:
@@ -53,7 +53,7 @@ def reflow(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
             text = text.replace(_BREAK, "-")
             parts.append(_continued(text, line, above, body, leading, opens_page=line is page[0]))
             length, above = length + len(parts[-1]), line
-    return "".join(parts) + "".join(f"\n\n{escaped(text)}" for text in running if not lines), tuple(starts)
+    return "".join(parts), tuple(starts)
 
 
 def _continued(
@@ -84,21 +84,24 @@ def _mended(broken: re.Match[str], words: set[str]) -> str:
     return f"{start}-{end}" if own_hyphen and (start + end).lower() not in words else start + end
 
 
-def _without_running_heads(pages: list[list[Line]]) -> tuple[list[list[Line]], list[str]]:
-    """The pages without their numbers and repeated margins, and what was repeated."""
+def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    """The pages without their numbers and repeated margins. A repeated sentence is kept once."""
     forms = [[_forms(line, number) for line in page] for number, page in enumerate(pages)]
     counts = Counter(form for page in forms for form in set().union(*page))
     enough = 2 if len(pages) < 6 else 3
     kept: list[list[Line]] = []
-    running: dict[str, None] = {}
+    seen: set[str] = set()
     for page, page_forms in zip(pages, forms, strict=True):
-        kept.append([])
+        body, notices = [], []
         for line, line_forms in zip(page, page_forms, strict=True):
-            if any(counts[form] >= enough for form in line_forms):
-                running[line.text] = None
-            elif not (line_forms and _PAGE_NUMBER.fullmatch(line.text)):
-                kept[-1].append(line)
-    return kept, list(running)
+            if not any(counts[form] >= (2 if "\0" in form else enough) for form in line_forms):
+                body += [] if line_forms and _PAGE_NUMBER.fullmatch(line.text) else [line]
+            elif line.text.endswith(".") and line.text not in seen:
+                seen.add(line.text)
+                notices.append(line)
+        between = next((at + 1 for at, line in enumerate(body) if line.text.endswith(".")), 0)
+        kept.append(body[:between] + notices + body[between:])
+    return kept if any(kept) else pages
 
 
 def _forms(line: Line, page_number: int) -> set[str]:
