@@ -42,7 +42,7 @@ x-service: &service
   environment: *settings
   stop_grace_period: 45s
   healthcheck:
-    test: [CMD, python3, -Sc, "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/ready')"]
+    test: python3 -Sc "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/ready')"
     interval: 10s
     timeout: 10s
     start_period: 30m  # The first start downloads and exports the models.
@@ -102,6 +102,7 @@ services:
   # On `up`, seeds the starter corpus if nothing was ever indexed. With `run`, loads a corpus.
   index:
     <<: *service
+    image: veridic-index:0.1.0
     build: {<<: *build, args: {GROUP: retrieval}}
     entrypoint: [veridic, index]
     command: [--seed]
@@ -201,7 +202,7 @@ services:
       FLAIR_CACHE_ROOT: /cache/flair
     volumes: ["${REL_DATA:-./rel-data}:/rel:ro", "models:/cache"]
     healthcheck:
-      test: [CMD, python3, -Sc, "import socket; socket.create_connection(('127.0.0.1', 5555)).close()"]
+      test: python3 -Sc "import socket; socket.create_connection(('127.0.0.1', 5555)).close()"
       interval: 10s
       start_period: 30m
 

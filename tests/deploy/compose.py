@@ -34,15 +34,14 @@ class Compose:
 
     def __call__(self, *arguments, **variables):
         files = ["-f", ROOT / "docker-compose.yml", "-f", STACK / "override.yml"]
-        return self.inside("docker-compose", "-p", self.project, *files, *arguments, **variables)
+        return self.inside("docker-compose", "--progress=quiet", "-p", self.project, *files, *arguments, **variables)
 
     def build(self, *services):
         """Compose builds only with BuildKit, so Podman is given each service's own `build` section."""
         configured = json.loads(self("--profile=*", "config", "--format=json"))["services"]
         for name in services:
             recipe = configured[name]["build"]
-            tag = configured[name].get("image", f"{self.project}-{name}")
-            build(tag, recipe["context"], target=recipe["target"], args=recipe["args"])
+            build(configured[name]["image"], recipe["context"], target=recipe["target"], args=recipe["args"])
 
     def check_health(self, stop):
         """Podman leaves health checks to systemd, which need not be running."""

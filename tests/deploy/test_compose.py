@@ -51,7 +51,14 @@ def test_the_gpu_file_gives_the_models_a_gpu():
 
 
 @pytest.fixture(scope="module")
-def compose(tmp_path_factory):
+def rel_data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rel")
+    folder.chmod(0o777)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def compose(tmp_path_factory, rel_data):
     require("buildah", "debootstrap", "docker-compose", "ip", "micromamba", "podman", "runc")
     opensearch = os.environ.get("OPENSEARCH_PREFIX", str(tmp_path_factory.getbasetemp() / "opensearch"))
     install = [ROOT / "scripts/opensearch", "install"]
@@ -64,6 +71,7 @@ def compose(tmp_path_factory):
         "HOST_HUB": HF_HUB_CACHE,
         "HOST_CACHE": str(load_settings().cache_dir),
         "HOST_OPENSEARCH": opensearch,
+        "REL_DATA": str(rel_data),
     }
     with open_compose(tmp_path_factory.mktemp("compose"), host) as compose:
         compose.build(*SERVICES, "index")
@@ -111,6 +119,17 @@ def test_prometheus_scrapes_every_service(compose):
         return {one["metric"]["job"] for one in series if one["value"][1] == "1"}
 
     eventually(lambda: ready() == set(SERVICES))
+
+
+def test_the_flair_and_rel_profile_takes_the_linkers_place(compose, rel_data):
+    compose.build("flair-linker", "rel")
+    mounts = ["-v", f"{ROOT}/tests/linker/toy_models.py:/toy_models.py:ro", "-v", f"{rel_data}:/toys"]
+    compose("run", "--rm", *mounts, "--entrypoint=python3", "rel", "/toy_models.py", "/toys")
+    compose("--profile=flair-rel", "up", "--wait", "flair-linker", "gateway", LINKER="flair-linker")
+
+    verdict = verify(compose, "Paris is near France .")
+    assert verdict["pipeline"]["linker"] == "Flair tagger.pt + REL"
+    assert "France" in [entity["title"] for entity in verdict["entities"]]
 
 
 def test_a_mounted_folder_replaces_the_starter_corpus_for_good(compose, tmp_path):

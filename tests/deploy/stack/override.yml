@@ -52,3 +52,13 @@ services:
     <<: *stand-in
     user: nobody
     command: [prometheus, --config.file=/etc/prometheus/prometheus.yml, --storage.tsdb.path=/prometheus]
+
+  # Toy models, which the test writes to REL_DATA.
+  flair-linker:
+    <<: *built
+    environment: {VERIDIC_FLAIR_MODEL: /rel/tagger.pt}
+    volumes: ["${REL_DATA}:/rel:ro"]
+
+  rel:
+    <<: *built
+    command: [/rel, wiki, --ed-model, /rel/ed, --ner-model, /rel/tagger.pt]
