@@ -51,7 +51,7 @@ class SkipReason(StrEnum):
     HEADING = "heading"
     CODE = "code"
     NO_WORDS = "no words"
-    """Only symbols, a citation mark or a web address."""
+    """Only symbols, a citation mark, a link or a picture."""
 
 
 class Skipped(Record):

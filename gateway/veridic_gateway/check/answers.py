@@ -11,7 +11,7 @@ from veridic_gateway.check.grammar import (
     is_verb,
     verb_position,
 )
-from veridic_gateway.check.skipping import assertion
+from veridic_gateway.check.phrases import assertion
 
 _AUXILIARY = "|".join(sorted(AUXILIARIES))
 _YES_OR_NO = re.compile(
@@ -91,7 +91,7 @@ def _asks_for_subject(word: str, predicate: str) -> bool:
 
 
 def _with_unit(answer: str, counted: list[str]) -> str:
-    """ "Two", asked of "moons", gives "Two moons"."""
+    """A bare number with what the question counts: "two moons"."""
     is_bare = re.fullmatch(
         r"(?i)(?:(?:about|around|over|nearly) )?\S+(?: (?:hundred|thousand|[mb]illion))?", answer
     )
@@ -107,7 +107,23 @@ def _in_order(auxiliary: str, clause: str, *, negated: bool = False, is_whole: b
     count = next(verbs, None)
     if count is None and is_whole and auxiliary in ("is", "are", "was", "were"):
         count = len(words) - (words[-1] in ("of", "from", "in", "for"))
+    elif (
+        count is None
+        and auxiliary in ("is", "are", "was", "were")
+        and re.match("(?:the|this|my|our) [a-z]", clause)
+    ):
+        count = _end_of_subject(words)
     elif count is None:
         subject = _SIMPLE_SUBJECT.match(clause)
         count = len(subject[0].split()) if subject else 1
     return " ".join([*words[:count], f"{auxiliary} not" if negated else auxiliary, *words[count:]])
+
+
+def _end_of_subject(words: list[str]) -> int:
+    """In "the new drug safe", "the new drug safe for children" and "the new drug a pill", it is 3."""
+    for position, word in enumerate(words[2:], 2):
+        if word in ("a", "an", "the") and words[position - 1] != "of":
+            return position
+        if _PREPOSITION.match(f"{word} "):
+            return max(2, position - 1)
+    return max(2, len(words) - 1)

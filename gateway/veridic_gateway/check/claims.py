@@ -1,5 +1,6 @@
 """Reads a text from top to bottom, and makes each of its assertions a claim that stands alone."""
 
+import re
 from dataclasses import dataclass
 
 from veridic_core.checks import Skipped, SkipReason
@@ -12,8 +13,11 @@ from veridic_gateway.check.answers import answered
 from veridic_gateway.check.facts import facts
 from veridic_gateway.check.grammar import verb_position
 from veridic_gateway.check.lists import about, completed
+from veridic_gateway.check.phrases import assertion
 from veridic_gateway.check.pronouns import Referents
-from veridic_gateway.check.skipping import assertion, skip_reason
+from veridic_gateway.check.skipping import skip_reason
+
+_LINK = re.compile(r"!?\[[^\[\]]*\]\([^()]*\)")
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class _Reader:
         reason = skip_reason(segment, previous, following)
         if self._answers(segment, reason):
             reason = None
+        elif _LINK.fullmatch(self._text, segment.start, segment.end) and verb_position(segment.text) is None:
+            reason = reason or SkipReason.NO_WORDS
         elif reason is None and self._is_unmarked_heading(segment, previous, following):
             reason = SkipReason.HEADING
         if reason:
@@ -57,6 +63,8 @@ class _Reader:
             self.skipped.append(Skipped(text=written, start=segment.start, end=end, reason=reason))
             self._note(segment, reason)
         else:
+            if segment.depth and previous and previous.block != segment.block:
+                self._referents.return_to(self._topic)
             claim = self._standing_alone(segment)
             self.claims.append(FoundClaim(claim, _parts(claim, segment), segment.start, segment.end))
         if reason is not SkipReason.HEADING:

@@ -100,36 +100,34 @@ def verb_position(text: str) -> int | None:
     tokens = list(_TOKEN.finditer(text))
     previous, adverb, guess = "", None, None
     for token, following in zip(tokens, [*(token[0] for token in tokens[1:]), ""], strict=False):
-        word, before = token[0].rstrip(".,:;!?"), previous.lower()
-        if previous and is_adverb(word) and before not in _BEFORE_NOUN:
+        if is_adverb(token[0]) and not _wants_noun(previous):
             adverb = adverb or token.start()
             continue
-        may_be_verb = bool(previous) and before not in _BEFORE_NOUN and not before.endswith(("'s", "’s"))
-        if _CONTRACTION.fullmatch(word) or (previous and word in AUXILIARIES):
+        if _is_verb_here(previous, token[0], following):
             return adverb or token.start()
-        if may_be_verb and (
-            is_verb(word) or is_present(token[0], following) or _follows_pronoun(word, previous)
-        ):
-            return adverb or token.start()
-        if (
-            may_be_verb
-            and previous[0].isupper()
-            and _S_FORM.fullmatch(token[0])
-            and following not in ("", "and", "of", "or")
-        ):
-            guess = (
-                guess or adverb or token.start()
-            )  # "Acme sponsors clubs", unless a surer verb comes later.
+        if guess is None and _may_be_verb_here(previous, token[0], following):
+            guess = adverb or token.start()
         previous, adverb = token[0], None
     return guess
 
 
-def _follows_pronoun(word: str, previous: str) -> bool:
-    return (
-        previous in ("It", "He", "She", "They", "he", "she", "they")
-        and word.islower()
-        and word not in STOPWORDS
-    )
+def _wants_noun(previous: str) -> bool:
+    return not previous or previous.lower() in _BEFORE_NOUN or previous.endswith(("'s", "’s"))
+
+
+def _is_verb_here(previous: str, written: str, following: str) -> bool:
+    word = written.rstrip(".,:;!?")
+    if _CONTRACTION.fullmatch(word) or (previous and word in AUXILIARIES):
+        return True
+    if previous in ("It", "He", "She", "They", "he", "she", "they") and word not in STOPWORDS:
+        return word.islower()
+    return not _wants_noun(previous) and (is_verb(word) or is_present(written, following))
+
+
+def _may_be_verb_here(previous: str, word: str, following: str) -> bool:
+    """True in "Acme sponsors clubs", and not in "Key facts about Acme"."""
+    after_name = previous[:1].isupper() and previous.lower() not in STOPWORDS and not _wants_noun(previous)
+    return after_name and bool(_S_FORM.fullmatch(word) and following) and following not in STOPWORDS
 
 
 def clause(sentence: str) -> Clause | None:
@@ -152,13 +150,14 @@ def clause(sentence: str) -> Clause | None:
 
 
 def names(text: str) -> list[str]:
-    """The runs of capitalised words, but for one such as "When" that only opens the sentence."""
+    """The runs of capitalised words, but for a lone one such as "When" or "Key" that only opens the text."""
     found = []
-    for name in NAME.findall(text):
-        first, _, rest = name.partition(" ")
-        if first.lower() in STOPWORDS - {"the"} and not first.isupper():
-            name = rest
-        if name.lower() not in STOPWORDS and name:
+    for match in NAME.finditer(text):
+        first, _, rest = match[0].partition(" ")
+        is_grammar = first.lower() in STOPWORDS - {"the"} and not first.isupper()
+        only_opens = match.start() == 0 and not rest and first.isalpha() and first.istitle()
+        name = rest if is_grammar or only_opens else match[0]
+        if name and name.lower() not in STOPWORDS:
             found.append(re.sub(r"['’]s$", "", name))
     return found
 

@@ -12,19 +12,21 @@ from veridic_gateway.check.grammar import (
     is_verb,
     verb_position,
 )
-from veridic_gateway.check.skipping import announced, assertion, is_unfinished
+from veridic_gateway.check.phrases import announced, assertion
+from veridic_gateway.check.skipping import is_unfinished
 
-_KEY = re.compile(r"[^:,.]{1,40}: ")
+_KEY = re.compile(r"[^:,.]{1,40}(?::| [–—-]) ")
 _ABOUT = re.compile(
     r"\b(?:facts?|details|points|information|summary|overview|things|takeaways|highlights|what)\b", re.I
 )
 _QUANTITY = re.compile(
     r"(?:a list of |some of |some |a few |several |all )?(?:the )?(?:\d+ |two |three |four |five )?"
 )
+_MODALS = (" must", " should", " can", " may", " will", " not")
 _FOLLOWING = re.compile(r",? (?:as follows|the following(?: \w+)?)$")
 
 
-def is_fragment(item: str) -> bool:
+def _is_fragment(item: str) -> bool:
     """Whether an item lacks a subject or a verb of its own."""
     first = item.partition(" ")[0].lower()
     return (
@@ -35,16 +37,17 @@ def is_fragment(item: str) -> bool:
 
 
 def completed(item: str, lead_in: str, topic: str) -> str:
-    """ "Side effects include:" and "nausea" give "Side effects include nausea."."""
+    """An item as a statement: under "Side effects include:", "nausea" is "Side effects include nausea"."""
     item = re.sub(r"[,;]?(?: and| or)?$", "", item, count=1) or item
     lead_in = assertion(lead_in).rstrip(": ")
     subject = announced(lead_in)
-    if lead_in and subject is None and is_unfinished(lead_in):
+    joins = _is_fragment(item) or lead_in.endswith((*_MODALS, " if", " when", " unless", " that", " to"))
+    if lead_in and subject is None and is_unfinished(lead_in) and joins:
         # One item is not the whole list: "The colours are red" would be false.
         opening = re.sub(r" (?:are|were)$", " include", _FOLLOWING.sub("", lead_in))
-        takes_verb = opening.endswith((" must", " should", " can", " may", " will", " not"))
+        takes_verb = opening.endswith(_MODALS)
         return _closed(f"{opening} {item[0].lower() + item[1:] if takes_verb else _lowered(item)}")
-    if not is_fragment(item):
+    if not _is_fragment(item):
         return item
     if lead_in and not _KEY.match(item) and not _ABOUT.search(lead_in) and not _opens_with_verb(item):
         if subject:

@@ -5,8 +5,17 @@ from collections import deque
 from dataclasses import dataclass
 
 from veridic_core.text.names import words
+from veridic_core.text.stopwords import STOPWORDS
 from veridic_core.text.subjects import PRONOUN
-from veridic_gateway.check.grammar import NAME, capitalised, clause, inside_sentence, lexicon, names
+from veridic_gateway.check.grammar import (
+    NAME,
+    capitalised,
+    clause,
+    inside_sentence,
+    lexicon,
+    names,
+    verb_position,
+)
 
 _PERSONAL = {"its": "it", "his": "he", "her": "she", "their": "they"}
 _PRONOUNS = lexicon("it he she they its his her their this that these those i we you")
@@ -28,6 +37,7 @@ _WORK = re.compile(
     r"((?!(?:in|for|with|that|about)\b)[^,.;]{1,60}?)(?: (?:in|on|at|with|for|and|while|when|during)\b"
     r"|[,.;]|$)"
 )
+_COUPLE = re.compile(r"\b(?:married|divorced|wife|husband)\b[^.]*[A-Z]")
 _DEFINITE = re.compile(r"The ([a-z]+)\b")
 _BUSINESS = re.compile(r"\b(?:Inc|Ltd|Corp|Corporation|LLC|GmbH|plc|was founded|is headquartered)\b")
 _GENERIC_HEADINGS = lexicon(
@@ -39,6 +49,7 @@ _GENERIC_HEADINGS = lexicon(
 @dataclass
 class _Referent:
     text: str
+    """Empty where it is not clear what was meant: a wrong name would make a true claim false."""
     pronouns: frozenset[str]
     """Those that could stand for it. Once one has, only that one can."""
     sentence: str = ""
@@ -66,16 +77,22 @@ class Referents:
         """A heading names the subject if it is the first, or if the heading before it on its level did."""
         sibling = set(words(self._headings.get(level, "")))
         self._headings[level] = heading
-        is_parallel = any(sibling.issuperset(words(found.text)) for found in self._recent)
+        is_parallel = any(found.text and sibling.issuperset(words(found.text)) for found in self._recent)
         if _GENERIC_HEADINGS.isdisjoint(words(heading)) and (is_parallel or not self._recent):
             self._add(re.sub(r"^\d+[.)] ", "", heading))
         elif not self._recent and " " in heading:
             self.mention(heading.partition(" ")[2])
 
+    def return_to(self, topic: str) -> None:
+        """A new list item is about the list's topic again, unless an earlier item named another."""
+        if topic and topic == self.topic:
+            self._add(topic)
+
     def resolve(self, sentence: str) -> str:
         """The sentence with its leading pronoun replaced, or as it is if nothing fits."""
         resolved = self._without_pronoun(sentence) or self._without_description(sentence)
-        self._take_in(resolved or sentence, is_new=resolved is None)
+        if resolved is None:
+            self._take_in(sentence)
         return resolved or sentence
 
     def _without_pronoun(self, sentence: str) -> str | None:
@@ -85,7 +102,7 @@ class Referents:
         written, rest = match["pronoun"].lower(), sentence[match.end() :]
         pronoun = _PERSONAL.get(written, written)
         found = next((found for found in reversed(self._recent) if pronoun in found.pronouns), None)
-        if found is None or (written == "it" and _EMPTY_IT.match(rest)):
+        if found is None or not found.text or (written == "it" and _EMPTY_IT.match(rest)):
             return None
         found.pronouns = frozenset([pronoun])
         self._recent.remove(found)
@@ -107,25 +124,34 @@ class Referents:
             return capitalised(found.text) + sentence[match.end() :]
         return None
 
-    def _take_in(self, sentence: str, *, is_new: bool) -> None:
+    def _take_in(self, sentence: str) -> None:
         parsed = clause(sentence)
         if parsed is None:
-            if is_new and not PRONOUN.match(sentence) and (name := NAME.match(sentence)) and names(name[0]):
-                self._add(names(name[0])[0])
+            self._take_in_unparsed(sentence)
             return
-        subject = re.sub(r"^An? ", "The ", parsed.subject)
-        if not is_new or subject.lower().split()[0] in _PRONOUNS:
+        if parsed.subject.lower().split()[0] in _PRONOUNS:
             return
         for name in names(parsed.predicate)[:1]:
             if " " in name and not re.search(rf"\b(?:in|at|from|to) {re.escape(name)}", parsed.predicate):
                 self._add(name, only="he she")
-        if owner := re.match(r"(.+)['’]s ", subject):
+        if owner := re.match(r"(.+)['’]s ", parsed.subject):
             self._add(owner[1], only="he she")
+        subject = re.sub(r"^An? ", "The ", parsed.subject)
         self._add(subject, sentence, plural=parsed.verb in ("are", "were", "have", "do"))
         if maker := _MAKER.search(parsed.predicate):
             self._add(re.sub(r"['’]s$", "", maker[1]), only="he she")
         elif work := _WORK.match(parsed.predicate):
             self._add(re.sub(r"^an? ", "the ", work[1]), only="it")
+        elif _COUPLE.search(parsed.predicate) and len(self._recent[-1].pronouns) > 1:
+            self._recent.append(_Referent("", lexicon("he she")))
+
+    def _take_in_unparsed(self, sentence: str) -> None:
+        name = match[0] if (match := NAME.match(sentence)) else ""
+        stands_out = names(name) or sentence[len(name) : len(name) + 1] in ",."
+        if stands_out and not STOPWORDS.issuperset(words(name)):
+            self._add(re.sub(r"['’]s$", "", name))
+        elif verb_position(sentence) and not PRONOUN.match(sentence) and not re.match(r"I\b", sentence):
+            self._recent.append(_Referent("", lexicon("it they")))
 
     def _add(self, text: str, sentence: str = "", *, only: str = "", plural: bool = False) -> None:
         if plural or " and " in text:

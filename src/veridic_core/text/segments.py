@@ -34,7 +34,9 @@ def segments(text: str, limit: int, *, whole_code: bool = False) -> Iterator[Seg
         if kind is Kind.HEADING and (len(plain) > LONGEST_HEADING or "\n" in plain.strip()):
             kind, depth = Kind.PARAGRAPH, 0
         for start, end in _spans(kind, plain, limit, whole_code):
-            yield Segment(kind, " ".join(plain[start:end].split()), *block.locate(start, end), depth, number)
+            begins, ends = block.locate(start, end)
+            if begins < ends:  # Otherwise it is only the column names of an empty row.
+                yield Segment(kind, " ".join(plain[start:end].split()), begins, ends, depth, number)
 
 
 def with_neighbours(found: Iterable[Segment]) -> Iterator[tuple[Segment | None, Segment, Segment | None]]:
