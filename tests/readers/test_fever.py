@@ -8,6 +8,7 @@ from readers.samples import json_lines, pages_of
 from veridic_core.pages import Link
 from veridic_retrieval.readers.fever import detokenise
 from veridic_retrieval.readers.formats import read_corpus
+from veridic_retrieval.readers.reading import Reading
 
 
 @pytest.mark.parametrize(
@@ -71,5 +72,6 @@ def test_the_official_zip(tmp_path):
         (5, "Sad."),
     ]
     assert page.sentences[0].links == (Link(mention="film", title="Feature film"),)
-    corpus = read_corpus([path])
+    corpus = read_corpus([path], reading=Reading(defer=True))
+    assert [entry.parse(*entry.arguments) for entry in corpus.entries] == [page]
     assert (corpus.as_of, corpus.licence) == ("2017-06", "CC BY-SA 3.0")

@@ -9,7 +9,7 @@ from veridic_core.errors import InvalidInputError
 from veridic_core.pages import Link
 from veridic_retrieval.corpus import Redirect
 from veridic_retrieval.readers.formats import read_corpus
-from veridic_retrieval.readers.wiki import pool
+from veridic_retrieval.readers.wiki import rendering
 from veridic_retrieval.readers.wiki.wikitext import wikitext_sentences
 
 
@@ -157,7 +157,9 @@ def test_bad_xml_is_refused(tmp_path, xml, cause):
 
 
 def test_a_page_that_would_take_too_long_is_given_up(monkeypatch):
-    monkeypatch.setattr(pool, "MAX_PARSE_SECONDS", 0.2)
-    tangled, plain = pool.render([pool.Revision("A", None, text) for text in ("{{a|" * 8_000, "It is.")], ())
+    monkeypatch.setattr(rendering, "MAX_PARSE_SECONDS", 0.2)
+    tangled, plain = rendering.render(
+        [rendering.Revision("A", None, text) for text in ("{{a|" * 8_000, "It is.")], ()
+    )
     assert tangled is None
     assert "It is." in plain

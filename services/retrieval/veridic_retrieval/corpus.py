@@ -1,7 +1,8 @@
 """What a corpus reader hands to an index."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from veridic_core.pages import Page
 
@@ -14,12 +15,22 @@ class Redirect:
     title: str
 
 
+class Unparsed(NamedTuple):
+    """A page that the indexer makes by calling `parse`, perhaps in another process."""
+
+    parse: Callable[..., Page]
+    arguments: tuple[str, ...]
+
+
+Entry: TypeAlias = Page | Redirect | Unparsed
+
+
 @dataclass(frozen=True, kw_only=True)
 class CorpusStream:
     """Pages to index, read lazily. An error raised by `entries` must leave the index as it was."""
 
     name: str
-    entries: Iterable[Page | Redirect]
+    entries: Iterable[Entry]
     as_of: str | None = None
     licence: str | None = None
     demo: bool = False

@@ -15,8 +15,7 @@ from veridic.cli.progress import progress
 from veridic_core.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from veridic_core.pages import Page
-    from veridic_retrieval.corpus import Redirect
+    from veridic_retrieval.corpus import Entry
     from veridic_retrieval.options import RetrievalOptions
 
 _SKIPS_SHOWN = 20
@@ -70,7 +69,7 @@ def index(
     try:
         with progress("Indexing", unit="bytes") as bar:
 
-            def followed(entries: Iterable["Page | Redirect"]) -> Iterator["Page | Redirect"]:
+            def followed(entries: Iterable["Entry"]) -> Iterator["Entry"]:
                 for entry in entries:
                     bar.update(reading.done_bytes, reading.total_bytes)
                     yield entry

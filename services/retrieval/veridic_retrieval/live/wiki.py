@@ -12,7 +12,8 @@ from urllib.parse import urljoin
 from veridic_core.pages import Corpus, Page
 from veridic_core.text.names import WORD
 from veridic_retrieval.live.api import Api
-from veridic_retrieval.readers.wiki.pool import Revision, open_pool, render, worker_count
+from veridic_retrieval.processes import open_pool, worker_count
+from veridic_retrieval.readers.wiki.rendering import Revision, render
 from veridic_retrieval.readers.wiki.titles import article_url
 
 _TITLES_A_REQUEST = 50

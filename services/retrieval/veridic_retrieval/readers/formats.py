@@ -11,7 +11,7 @@ from veridic_core.files import decode, open_file
 from veridic_core.pages import Page
 from veridic_core.tables import NoColumnError, stream_rows
 from veridic_core.verdicts import Source
-from veridic_retrieval.corpus import CorpusStream, Redirect
+from veridic_retrieval.corpus import CorpusStream, Entry, Redirect
 from veridic_retrieval.readers.documents.document import Document, escaped
 from veridic_retrieval.readers.reading import Origin, Reading
 from veridic_retrieval.readers.recognition import Format, UnknownFormatError, recognise
@@ -65,7 +65,7 @@ def _listed(paths: Sequence[Path]) -> str:
 
 def _entries(
     paths: Sequence[Path], reading: Reading, wanted: Collection[Format] = tuple(Format)
-) -> Iterator[Page | Redirect]:
+) -> Iterator[Entry]:
     with reading.resources:
         for file in walk(paths, reading):
             reading.files[file.id] = None
@@ -74,7 +74,7 @@ def _entries(
                     with file.open() as stream:
                         format = recognise(stream.peek(), file.name, named=file.named)
                         for entry in _file_entries(stream, format, file, reading) if format in wanted else ():
-                            reading.pages += isinstance(entry, Page)
+                            reading.pages += not isinstance(entry, Redirect)
                             yield entry
                 except (UnknownFormatError, NoColumnError) as error:
                     if file.named:
@@ -84,7 +84,7 @@ def _entries(
 
 def _file_entries(
     stream: io.BufferedReader, format: Format, file: CorpusFile, reading: Reading
-) -> Iterator[Page | Redirect]:
+) -> Iterator[Entry]:
     match format:
         case Format.JSON | Format.CSV:
             rows = stream_rows(stream, file.name, TEXT_COLUMNS)

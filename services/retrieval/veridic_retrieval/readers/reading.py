@@ -27,6 +27,8 @@ class Reading:
 
     skip_bad: bool = False
     """Whether a bad document or row is reported and left out, where it would stop the run."""
+    defer: bool = False
+    """Whether pages may come as `Unparsed`, so that the indexer can parse them on every core."""
     skipped: list[str] = field(default_factory=list)
     """A sentence for each thing left out, which names it and says why."""
     origin: Origin | None = None

@@ -1,5 +1,6 @@
 """Records of id, title and text, whether from JSON, CSV or Parquet."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ from veridic_core.errors import InvalidInputError
 from veridic_core.pages import Page
 from veridic_core.tables import Row
 from veridic_core.text.sentences import page_from_text
+from veridic_retrieval.corpus import Unparsed
 from veridic_retrieval.readers.fever import FEVER, fever_page
 from veridic_retrieval.readers.reading import Reading
 from veridic_retrieval.readers.walk import CorpusFile
@@ -18,11 +20,12 @@ ID_COLUMNS = ("id", "_id", "doc_id", "docid", "document_id", "page_id")
 TITLE_COLUMNS = ("title", "headline", "name")
 URL_COLUMNS = ("url", "link")
 COLUMNS = (*TEXT_COLUMNS, *ID_COLUMNS, *TITLE_COLUMNS, *URL_COLUMNS, "aliases", "lines")
+_FEVER_SENTENCE = re.compile(r"\t *\S")
 
 
 def record_pages(
     rows: Iterable[Row], file: CorpusFile, reading: Reading, *, sparse: bool = False
-) -> Iterator[Page]:
+) -> Iterator[Page | Unparsed]:
     """A row with no id gets `FILE#NUMBER`. In a `sparse` table, such as CSV, rows lack empty fields."""
     blank: list[Row] = []
     blanks = numbered = 0
@@ -52,14 +55,17 @@ def record_text(row: Row, *, sparse: bool = False) -> tuple[str, str]:
     return " ".join(_field(row, TITLE_COLUMNS).split()), _field(row, TEXT_COLUMNS)
 
 
-def _fever_record(row: Row, reading: Reading) -> Iterator[Page]:
+def _fever_record(row: Row, reading: Reading) -> Iterator[Page | Unparsed]:
     """The dump has an empty record and pages with no text. Its ids are titles, so none comes twice."""
     reading.origin = reading.origin or FEVER
     page_id, lines = row.fields.get("id"), row.fields["lines"]
     if not isinstance(page_id, str) or (lines and not page_id):
         raise row.error('has no "id"')
-    if (page := fever_page(page_id, lines)).sentences:
-        yield page
+    if _FEVER_SENTENCE.search(lines):
+        if reading.defer:
+            yield Unparsed(fever_page, (page_id, lines))
+        elif (page := fever_page(page_id, lines)).sentences:
+            yield page
     elif lines.strip() and "\t" not in lines and not lines.strip().isdecimal():
         raise row.error('its "lines" are not numbered as FEVER numbers them')
 

@@ -12,8 +12,9 @@ from lxml import etree
 from veridic_core.errors import InvalidInputError
 from veridic_core.pages import Page
 from veridic_retrieval.corpus import Redirect
+from veridic_retrieval.processes import open_pool, worker_count
 from veridic_retrieval.readers.reading import Origin, Reading
-from veridic_retrieval.readers.wiki.pool import Revision, open_pool, render, worker_count
+from veridic_retrieval.readers.wiki.rendering import Revision, render
 from veridic_retrieval.readers.wiki.titles import article_url, linked_title, wikipedia_origin
 
 _BATCH_CHARACTERS = 500_000

@@ -1,16 +1,10 @@
 """Renders articles in other processes, which gives every core work and lets a stuck parser be stopped."""
 
-import os
 import signal
-import threading
-import time
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NoReturn, cast
-
-import loky
+from typing import NoReturn
 
 from veridic_core.pages import Page
 from veridic_retrieval.readers.wiki.titles import article_id
@@ -27,17 +21,6 @@ class Revision:
     title: str
     url: str | None
     wikitext: str
-
-
-def worker_count() -> int:
-    """One process feeds the index, and cannot keep up with more."""
-    return min(int(loky.cpu_count()), 6)
-
-
-def open_pool(workers: int) -> Executor:
-    return cast(
-        Executor, loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),))
-    )
 
 
 def render(revisions: Sequence[Revision], unshown: Collection[str]) -> list[str | None]:
@@ -73,16 +56,3 @@ def _time_limit() -> Iterator[None]:
 
 def _time_out(*_: object) -> NoReturn:
     raise TimeoutError
-
-
-def _start_worker(parent: int) -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that was killed."""
-
-    def leave_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=leave_with_parent, daemon=True).start()
