@@ -1,10 +1,9 @@
 """Checks on FEVER's claims, as they are and under harder conditions."""
 
-import re
 from collections.abc import Callable, Iterator
-from random import Random
 
 from benchmarks.accuracy_checks.bench import Bench, Figures, percent
+from benchmarks.accuracy_checks.typos import with_typo
 from veridic.evaluation.cases import Case, read_cases
 from veridic.evaluation.hiding import HiddenPages
 from veridic.evaluation.outcomes import Outcome
@@ -69,7 +68,7 @@ async def lower_case(bench: Bench) -> Figures:
 
 async def typo(bench: Bench) -> Figures:
     """The claims with a typo in the subject, beside the claims as written."""
-    return await _rewritten(bench, "typo", _with_typo)
+    return await _rewritten(bench, "typo", with_typo)
 
 
 async def _rewritten(bench: Bench, name: str, rewrite: Callable[[Case], str]) -> Figures:
@@ -80,17 +79,3 @@ async def _rewritten(bench: Bench, name: str, rewrite: Callable[[Case], str]) ->
         "as_written": report(written).model_dump(include=_HEADLINE),
         "changed": report(changed).model_dump(include=_HEADLINE),
     }
-
-
-def _with_typo(case: Case) -> str:
-    """Drops, doubles or swaps an inner letter of the first word of a gold title, or else of a name."""
-    words = list(re.finditer(r"[^\W\d_]{4,}", case.claim))
-    if not words:
-        return case.claim
-    titled = {word for page in case.gold_pages for word in page.split("_")}
-    word = min(words, key=lambda word: (word[0] not in titled, not word[0][0].isupper()))
-    random, text = Random(case.claim), case.claim
-    at = random.randrange(word.start() + 1, word.end() - 2)
-    first, second = text[at : at + 2]
-    slips = [slip for slip in (second, first + first + second, second + first) if slip != first + second]
-    return text[:at] + random.choice(slips) + text[at + 2 :]
