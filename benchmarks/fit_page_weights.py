@@ -17,7 +17,6 @@ from retrieval import gold_groups, with_typo
 from veridic_retrieval.backends.choice import open_backend
 from veridic_retrieval.options import RetrievalOptions
 from veridic_retrieval.selection.candidates import find_candidates
-from veridic_retrieval.selection.phrases import ClaimWords
 from veridic_retrieval.selection.scoring import signals
 
 RIDGE = 3.0
@@ -27,8 +26,7 @@ def examples(snapshot, rows):
     for number, row in enumerate(rows):
         if gold := {page for group in gold_groups(row) for page in group}:
             vary = {0: str.lower, 5: str.lower, 1: with_typo}.get(number % 10, str)
-            claim = ClaimWords(vary(row["claim"]))
-            candidates = find_candidates(snapshot, claim)
+            claim, candidates = find_candidates(snapshot, vary(row["claim"]))
             right = np.array([unicodedata.normalize("NFC", each.card.id) in gold for each in candidates])
             if right.any():
                 yield signals(claim, candidates), right / right.sum()

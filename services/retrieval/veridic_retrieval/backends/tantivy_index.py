@@ -124,7 +124,10 @@ class TantivySnapshot:
                 )
             else:
                 field = "names" if query.match == "name" else "title_key"
-                named = tantivy.Query.term_set_query(_SCHEMA, field, query.names)
+                # Few of a claim's phrases are names, and asking is far cheaper than a term set's automaton.
+                named = _any_of(
+                    _term(field, name) for name in query.names if self._searcher.doc_freq(field, name)
+                )
             clauses.append((Occur.Must, tantivy.Query.const_score_query(named, 0)))
         return self._searcher.search(tantivy.Query.boolean_query(clauses), query.limit, count=False).hits
 

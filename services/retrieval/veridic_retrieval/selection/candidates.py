@@ -1,70 +1,54 @@
-"""Finds the pages that a claim might be about: by name, by a name with a typo, and by full-text search."""
+"""Finds the pages that a claim might be about: by name, and by full-text search."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from rapidfuzz.distance import OSA
-
-from veridic_core.text.names import base_title, name_key
 from veridic_core.text.stopwords import STOPWORDS
 from veridic_retrieval.backends.interface import Card, Query, Snapshot
-from veridic_retrieval.selection.phrases import ClaimWords, Span
+from veridic_retrieval.selection.phrases import ClaimWords, Span, card_names, longest_name
+from veridic_retrieval.selection.typos import corrections
 
-FULL_TEXT_PAGES = 10
-TITLE_WEIGHT = 0.5
-_NAMED_PAGES = 40
-_EXACT_PAGES = 20
-_TYPO_LETTERS = range(4, 30)  # Shorter words are one edit away from too many others.
-_TYPO_SUSPECTS = 3
-_TYPO_NAME_WORDS = 5
-_TYPO_NAME_CHARACTERS = 80
-_PAGES_PER_STRAY_USE = 100_000  # A large corpus has typos of its own.
+_TITLE_WEIGHT = 0.5
+_FULL_TEXT_PAGES = 10
+_NAMED_PAGES = 30
+_MAIN_PAGES = 10
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Candidate:
     card: Card
     title_key: str
-    names: tuple[str, ...]
-    """Its keys: the title's first, then the aliases', then the title's without its qualifier."""
-    span: Span | None = None
-    """The claim's words that name it."""
-    name: str = ""
-    """Which of its names those are."""
-    full_text_rank: int | None = None
+    name: str
+    """The longest of its names that the claim has, if any."""
+    span: Span | None
+    """Where the claim has that name."""
+    full_text_rank: int | None
 
 
-def find_candidates(snapshot: Snapshot, claim: ClaimWords) -> list[Candidate]:
+def find_candidates(snapshot: Snapshot, text: str) -> tuple[ClaimWords, list[Candidate]]:
+    """The claim's words, with any typo in a name mended, and the pages that they find."""
+    candidates = _search(snapshot, claim := ClaimWords(text))
+    if mended := corrections(snapshot, claim, {each.span for each in candidates if each.span}):
+        candidates = _search(snapshot, claim := ClaimWords(text, mended))
+    return claim, candidates
+
+
+def _search(snapshot: Snapshot, claim: ClaimWords) -> list[Candidate]:
     spans = _possible_names(claim)
-    names = list(spans)
-    full_text, exact, named = snapshot.search(
+    subjects = [name for name, span in spans.items() if claim.opens(span)]
+    full_text, named, main = snapshot.search(
         [
-            Query(words=claim.content, title_weight=TITLE_WEIGHT, limit=FULL_TEXT_PAGES),
+            Query(words=claim.content, title_weight=_TITLE_WEIGHT, limit=_FULL_TEXT_PAGES),
+            Query(words=claim.content, title_weight=_TITLE_WEIGHT, limit=_NAMED_PAGES, names=list(spans)),
             # Asked for apart, or dozens of namesakes that share more words could crowd out the main page.
-            Query(
-                words=claim.content, title_weight=TITLE_WEIGHT, limit=_EXACT_PAGES, names=names, match="title"
-            ),
-            Query(words=claim.content, title_weight=TITLE_WEIGHT, limit=_NAMED_PAGES, names=names),
+            Query(words=(), limit=_MAIN_PAGES, names=subjects, match="title"),
         ]
     )
+    ranks = {card.id: rank for rank, card in enumerate(full_text)}
     found: dict[str, Candidate] = {}
-    _collect(found, [*full_text, *exact, *named])
-    for rank, card in enumerate(full_text):
-        found[card.id].full_text_rank = rank
-    _match(found.values(), spans)
-    if misspelt := _misspelt_names(snapshot, claim, found.values()):
-        query = Query(
-            words=claim.content, title_weight=TITLE_WEIGHT, limit=10, names=list(misspelt), match="typo"
-        )
-        _collect(found, snapshot.search([query])[0])
-        corrected = {
-            name: span
-            for key, (span, word) in misspelt.items()
-            for candidate in found.values()
-            for name in candidate.names
-            if OSA.distance(name, key, score_cutoff=1) == 1 and word not in name.split()
-        }
-        _match(found.values(), corrected | spans)
+    for card in (*full_text, *named, *main):
+        if card.id not in found:
+            name = longest_name(names := card_names(card), spans)
+            found[card.id] = Candidate(card, names[0], name, spans.get(name), ranks.get(card.id))
     return list(found.values())
 
 
@@ -84,53 +68,3 @@ def _possible_names(claim: ClaimWords) -> dict[str, Span]:
         if len(last) > 3 and last.endswith("s") and not last.endswith("ss"):
             variants.setdefault(key[:-1], span)
     return variants | spans
-
-
-def _collect(found: dict[str, Candidate], cards: Iterable[Card]) -> None:
-    for card in cards:
-        if card.id not in found:
-            names = tuple(map(name_key, dict.fromkeys((card.title, *card.aliases, base_title(card.title)))))
-            found[card.id] = Candidate(card, names[0], names)
-
-
-def _match(candidates: Iterable[Candidate], spans: Mapping[str, Span]) -> None:
-    for candidate in candidates:
-        if names := [name for name in candidate.names if name in spans]:
-            candidate.name = max(names, key=lambda name: spans[name][1] - spans[name][0])
-            candidate.span = spans[candidate.name]
-
-
-def _misspelt_names(
-    snapshot: Snapshot, claim: ClaimWords, found: Iterable[Candidate]
-) -> dict[str, tuple[Span, str]]:
-    """The runs of words around each word that looks like part of a name, and that the corpus does not know.
-
-    A word that it does know is left alone: "Austria" with no page of its own is no typo for "Australia".
-    """
-    known = {word for candidate in found for word in (*candidate.title_key.split(), *candidate.name.split())}
-    suspects = [
-        at
-        for at, word in enumerate(claim.words)
-        if (claim.capitalised[at] or at < claim.first_content + (1 if claim.cased else 3))
-        and len(word) in _TYPO_LETTERS
-        and word.isalpha()
-        and word not in known
-        and word not in STOPWORDS
-    ][:_TYPO_SUSPECTS]
-    enough = 1 + snapshot.manifest.pages // _PAGES_PER_STRAY_USE
-    uses = snapshot.search([Query(words=[claim.words[at]], limit=enough) for at in suspects])
-    unknown = [at for at, cards in zip(suspects, uses, strict=True) if len(cards) < enough]
-    return {
-        claim.key((start, end)): ((start, end), claim.words[at])
-        for at in unknown
-        for start, end in claim.spans(_TYPO_NAME_WORDS)
-        if start <= at < end
-        and len(claim.key((start, end))) <= _TYPO_NAME_CHARACTERS
-        and (start in (0, at) or _may_bound_name(claim, start))
-        and (end - 1 == at or _may_bound_name(claim, end - 1))
-    }
-
-
-def _may_bound_name(claim: ClaimWords, at: int) -> bool:
-    word = claim.words[at]
-    return claim.capitalised[at] or word.isdigit() if claim.cased else word not in STOPWORDS

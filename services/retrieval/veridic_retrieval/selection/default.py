@@ -12,8 +12,7 @@ RIVAL_SHARE = 0.7
 
 
 def select_pages(snapshot: Snapshot, text: str) -> list[tuple[Card, str]]:
-    claim = ClaimWords(text)
-    candidates = find_candidates(snapshot, claim)
+    claim, candidates = find_candidates(snapshot, text)
     spans = {candidate.span for candidate in candidates if candidate.span}
     mentions = {
         span: claim.text(span) for span in spans if _is_a_name(claim, span) and not nested(span, spans)

@@ -6,10 +6,9 @@ The paper takes its phrases from a constituency parser. Capitals and stopwords s
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from veridic_core.text.names import base_title, name_key, words
 from veridic_core.text.stopwords import STOPWORDS
 from veridic_retrieval.backends.interface import Card, Query, Snapshot
-from veridic_retrieval.selection.phrases import ClaimWords, Span, nested
+from veridic_retrieval.selection.phrases import ClaimWords, Span, card_names, longest_name, nested
 
 RESULTS_PER_PHRASE = 7
 _TITLE_WEIGHT = 3
@@ -32,10 +31,10 @@ def select_pages(snapshot: Snapshot, text: str) -> list[tuple[Card, str]]:
         card.id: card
         for cards in snapshot.search([by_name, *queries])
         for card in cards
-        if any((name := _singulars(words(each))) and name <= in_claim for each in _names(card))
+        if any((name := _singulars(each.split())) and name <= in_claim for each in card_names(card))
     }
     spans = {claim.key(span): span for span in reversed(list(claim.spans()))}
-    named = {card.id: _longest_name(card, spans) for card in kept.values()}
+    named = {card.id: spans.get(longest_name(card_names(card), spans)) for card in kept.values()}
     found = set(filter(None, named.values()))
     return [
         (card, claim.text(span) if (span := named[card.id]) and not nested(span, found) else "")
@@ -55,14 +54,5 @@ def _entity_phrases(claim: ClaimWords) -> Iterator[Span]:
     yield 0, len(claim.words)
 
 
-def _names(card: Card) -> tuple[str, ...]:
-    return card.title, base_title(card.title), *card.aliases
-
-
 def _singulars(found: Iterable[str]) -> set[str]:
     return {word.removesuffix("s") for word in found}
-
-
-def _longest_name(card: Card, spans: dict[str, Span]) -> Span | None:
-    matches = [spans[key] for name in _names(card) if (key := name_key(name)) in spans]
-    return max(matches, key=lambda span: span[1] - span[0], default=None)

@@ -1,9 +1,10 @@
 """The runs of words in a claim that could be a page's name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from veridic_core.text.names import WORD, words
+from veridic_core.text.names import WORD, base_title, name_key, words
 from veridic_core.text.stopwords import STOPWORDS
+from veridic_retrieval.backends.interface import Card
 
 MAX_NAME_WORDS = 20
 
@@ -12,11 +13,11 @@ Span = tuple[int, int]
 
 
 class ClaimWords:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, corrections: Mapping[int, str] | None = None) -> None:
         found = [(word, match) for match in WORD.finditer(text) for word in words(match[0])]
         self._text = text
         self._offsets = [match.span() for _, match in found]
-        self.words = [word for word, _ in found]
+        self.words = [(corrections or {}).get(at, word) for at, (word, _) in enumerate(found)]
         self.content = [word for word in dict.fromkeys(self.words) if word not in STOPWORDS]
         self.cased = not text.islower() and not text.isupper()
         """Whether capitals tell names from other words."""
@@ -60,3 +61,14 @@ class ClaimWords:
 
 def nested(span: Span, others: Iterable[Span]) -> bool:
     return any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in others)
+
+
+def card_names(card: Card) -> list[str]:
+    """A page's keys: its title's first, then its aliases', then its title's without the qualifier."""
+    return [name_key(name) for name in dict.fromkeys((card.title, *card.aliases, base_title(card.title)))]
+
+
+def longest_name(names: Iterable[str], spans: Mapping[str, Span]) -> str:
+    """The name with the longest span, or "" if none has one."""
+    present = [name for name in names if name in spans]
+    return max(present, key=lambda name: spans[name][1] - spans[name][0], default="")
