@@ -14,6 +14,7 @@ from pathlib import Path
 from veridic_retrieval.indexing import write_index
 from veridic_retrieval.options import RetrievalOptions
 from veridic_retrieval.readers.formats import read_corpus
+from veridic_retrieval.readers.reading import Reading
 
 
 def main() -> None:
@@ -22,7 +23,8 @@ def main() -> None:
     parser.add_argument("--index", required=True)
     arguments = parser.parse_args()
     start = time.perf_counter()
-    corpus = write_index(RetrievalOptions(index=arguments.index), read_corpus(arguments.corpus), rebuild=True)
+    stream = read_corpus(arguments.corpus, reading=Reading(defer=True))
+    corpus = write_index(RetrievalOptions(index=arguments.index), stream, rebuild=True)
     seconds = time.perf_counter() - start
     own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     figures = {

@@ -13,10 +13,13 @@ from search.indexes import lookup, page, search, stream
 from veridic_core.contracts import SEARCH, SearchRequest
 from veridic_core.errors import InvalidInputError, UnavailableError
 from veridic_core.text.names import words
+from veridic_retrieval import preparation
 from veridic_retrieval.backends.embedded import EmbeddedIndex
 from veridic_retrieval.backends.fields import spaced_words
+from veridic_retrieval.corpus import Unparsed
 from veridic_retrieval.indexing import describe_index, write_index
 from veridic_retrieval.options import RetrievalOptions
+from veridic_retrieval.readers.fever import fever_page
 from veridic_retrieval.service import open_service
 
 OSLO = page("Oslo", "Oslo is in Norway.")
@@ -111,3 +114,20 @@ def test_what_is_not_a_folder_is_not_made_one(index, tmp_path, monkeypatch):
         write_index(RetrievalOptions(index=index), stream(OSLO))
     assert "hunter2" not in str(refusal.value)
     assert not list(tmp_path.iterdir())
+
+
+async def test_pages_parsed_in_other_processes_keep_their_order(embedded, monkeypatch):
+    monkeypatch.setattr(preparation, "IN_PROCESS_PAGES", 0)
+    versions = [Unparsed(fever_page, (f"P{at % 100}", f"0\tVersion {at} .")) for at in range(6000)]
+    corpus = write_index(
+        embedded, stream(OSLO, *versions, Unparsed(fever_page, ("Blank", "0\t")), page("P0"))
+    )
+    found = await lookup(embedded, "p0", "p1")
+    assert (corpus.pages, found["p0"][0].sentences, found["p1"][0].sentences[0].text) == (
+        101,
+        (),
+        "Version 5901.",
+    )
+
+    with pytest.raises(InvalidInputError, match="characters long"):
+        write_index(embedded, stream(Unparsed(fever_page, ("x" * 9000, "0\tText ."))))

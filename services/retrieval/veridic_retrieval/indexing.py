@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, datetime
 
-from pydantic_core import PydanticSerializationError
-
 from veridic_core.errors import InvalidInputError, UnavailableError
-from veridic_core.pages import Corpus, Page, Record
+from veridic_core.pages import Corpus, Record
 from veridic_retrieval.backends.choice import open_backend, starter_backend
 from veridic_retrieval.backends.interface import Backend, Draft, no_index
 from veridic_retrieval.corpus import CorpusStream, Redirect
 from veridic_retrieval.manifest import FORMAT, Manifest, Part
 from veridic_retrieval.options import RetrievalOptions
+from veridic_retrieval.preparation import prepared
 from veridic_retrieval.redirects import Redirects
-
-MAX_ID_CHARACTERS = 8_000  # Lucene refuses a term over 32 KB.
 
 
 class IndexDescription(Record):
@@ -110,12 +107,13 @@ def _write(
 ) -> Manifest:
     with backend.draft(base) as draft, closing(Redirects()) as redirects:
         added = 0
-        for entry in stream.entries:
-            if isinstance(entry, Redirect):
-                redirects.add(entry)
-            else:
-                _add(draft, entry)
-                added += 1
+        with closing(prepared(stream.entries)) as entries:
+            for entry in entries:
+                if isinstance(entry, Redirect):
+                    redirects.add(entry)
+                else:
+                    draft.add(entry)
+                    added += 1
         if not added and not (base and redirects.count):
             raise InvalidInputError(f"{stream.name} holds no pages, so the index was left as it was.")
         for page_id in drop:
@@ -127,15 +125,6 @@ def _write(
         parts = {part.name: part for part in (base.parts if base and base.pages else ())}
         parts[stream.name] = Part(name=stream.name, as_of=stream.as_of, licence=stream.licence)
         return _publish(draft, pages, tuple(parts.values()), demo=stream.demo)
-
-
-def _add(draft: Draft, page: Page) -> None:
-    if len(page.id) > MAX_ID_CHARACTERS:
-        raise InvalidInputError(f"The id {page.id[:40]!r}... is over {MAX_ID_CHARACTERS:,} characters long.")
-    try:
-        draft.add(page)
-    except (UnicodeEncodeError, PydanticSerializationError):
-        raise InvalidInputError(f"The page {page.id!r} holds a lone surrogate, which is not text.") from None
 
 
 def _publish(draft: Draft, pages: int, parts: tuple[Part, ...], *, demo: bool) -> Manifest:

@@ -4,6 +4,7 @@ import sqlite3
 from itertools import groupby, islice
 from operator import itemgetter
 
+from veridic_retrieval.backends.fields import page_fields
 from veridic_retrieval.backends.interface import Draft
 from veridic_retrieval.corpus import Redirect
 
@@ -28,7 +29,7 @@ class Redirects:
             for page in draft.titled(list(aliases)):
                 merged = tuple(dict.fromkeys((*page.aliases, *aliases[page.title])))
                 if merged != page.aliases:
-                    draft.add(page.model_copy(update={"aliases": merged}))
+                    draft.add(page_fields(page.model_copy(update={"aliases": merged})))
 
     def close(self) -> None:
         self._database.close()

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from veridic_core.errors import InvalidInputError, UnavailableError
 from veridic_retrieval.backends.interface import Draft, Snapshot, T, no_index
-from veridic_retrieval.backends.tantivy_index import TantivyDraft, TantivySnapshot, index_files
+from veridic_retrieval.backends.tantivy_index import TantivyDraft, TantivySnapshot, index_files, write_errors
 from veridic_retrieval.manifest import Manifest, new_generation, parse_manifest
 
 _MANIFEST = "veridic-index.json"
@@ -42,14 +42,17 @@ class EmbeddedIndex:
     def read(self, work: Callable[[Snapshot], T]) -> T:
         with self._opening:
             snapshot = self._current()
-        return work(snapshot)
+        try:
+            return work(snapshot)
+        except ValueError as error:  # How tantivy reports a damaged file.
+            raise self._damaged(error) from None
 
     def close(self) -> None:
         self._snapshot = None
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        with self._write_errors():
+        with write_errors(self._folder):
             self._refuse_foreign_folder()
             self._folder.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self._folder / _LOCK, blocking=self._wait_for_writers)
@@ -71,7 +74,7 @@ class EmbeddedIndex:
     def draft(self, base: Manifest | None) -> Iterator[Draft]:
         generation = new_generation()
         folder = self._generation_folder(generation)
-        with self._write_errors():
+        with write_errors(self._folder):
             folder.mkdir()
             for file in index_files(self._generation_folder(base.generation)) if base else ():
                 try:
@@ -93,15 +96,12 @@ class EmbeddedIndex:
                 self._snapshot = TantivySnapshot(self._generation_folder(manifest.generation), manifest)
             except (OSError, ValueError) as error:
                 if self.manifest() == manifest:  # Otherwise a writer retired it while it was being opened.
-                    message = f"Cannot open the index at {self.location} ({error})."
-                    raise UnavailableError(
-                        f"{message} Build it again with `veridic index --rebuild`."
-                    ) from None
+                    raise self._damaged(error) from None
         raise no_index(self.location)
 
     def _publish(self, manifest: Manifest) -> None:
         staged = self._generation_folder(manifest.generation) / _MANIFEST
-        with self._write_errors():
+        with write_errors(self._folder):
             with staged.open("w", encoding="utf-8") as file:
                 file.write(manifest.model_dump_json(indent=2))
                 file.flush()
@@ -136,9 +136,6 @@ class EmbeddedIndex:
     def _generation_folder(self, generation: str) -> Path:
         return self._folder / f"generation-{generation}"
 
-    @contextmanager
-    def _write_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError) as error:
-            raise UnavailableError(f"Cannot write the index at {self.location}: {error}") from None
+    def _damaged(self, error: Exception) -> UnavailableError:
+        advice = "Build it again with `veridic index --rebuild`."
+        return UnavailableError(f"Cannot read the index at {self.location} ({error}). {advice}")

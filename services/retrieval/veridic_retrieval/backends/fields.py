@@ -2,10 +2,14 @@
 
 from typing import TypedDict
 
+from pydantic_core import PydanticSerializationError
+
+from veridic_core.errors import InvalidInputError
 from veridic_core.pages import Page
 from veridic_core.text.names import base_title, name_key, words
 
-MAX_KEY_CHARACTERS = 1_000  # Lucene refuses a term over 32 KB.
+MAX_ID_CHARACTERS = 8_000  # Lucene refuses a term over 32 KB.
+MAX_KEY_CHARACTERS = 1_000
 
 _LOWER_ALPHANUMERIC = bytes(
     ord(chr(byte).lower()) if chr(byte).isalnum() else ord(" ") for byte in range(128)
@@ -27,6 +31,12 @@ class Fields(TypedDict):
 
 
 def page_fields(page: Page) -> Fields:
+    if len(page.id) > MAX_ID_CHARACTERS:
+        raise InvalidInputError(f"The id {page.id[:40]!r}... is over {MAX_ID_CHARACTERS:,} characters long.")
+    try:
+        whole = page.model_dump_json(exclude_defaults=True)
+    except PydanticSerializationError:
+        raise InvalidInputError(f"The page {page.id!r} holds a lone surrogate, which is not text.") from None
     title_key, base = name_key(page.title), base_title(page.title)
     names = {title_key, *map(name_key, page.aliases)}
     if base != page.title:
@@ -44,7 +54,7 @@ def page_fields(page: Page) -> Fields:
         "title_words": title_key,
         "body_words": spaced_words(body),
         "size": len(body),
-        "page": page.model_dump_json(exclude_defaults=True),
+        "page": whole,
         "lead": "" if len(lead.sentences) == len(sentences) else lead.model_dump_json(exclude_defaults=True),
     }
 

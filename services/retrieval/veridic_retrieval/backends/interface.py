@@ -11,6 +11,7 @@ from typing import Literal, Protocol, TypeVar
 
 from veridic_core.errors import UnavailableError
 from veridic_core.pages import Page
+from veridic_retrieval.backends.fields import Fields
 from veridic_retrieval.manifest import Manifest
 
 T = TypeVar("T")
@@ -65,7 +66,7 @@ class Draft(Protocol):
     @property
     def generation(self) -> str: ...
 
-    def add(self, page: Page) -> None:
+    def add(self, fields: Fields) -> None:
         """Adds the page, in place of any with its id."""
 
     def remove(self, page_id: str) -> None: ...

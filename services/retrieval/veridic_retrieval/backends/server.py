@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from veridic_core.errors import InvalidInputError, UnavailableError, VeridicError
 from veridic_core.pages import Page
 from veridic_core.text.names import name_key
-from veridic_retrieval.backends.fields import MAX_KEY_CHARACTERS
+from veridic_retrieval.backends.fields import MAX_KEY_CHARACTERS, Fields
 from veridic_retrieval.backends.interface import Draft, Snapshot, T, no_index
 from veridic_retrieval.backends.server_bulk import WRITE_SECONDS, Bulk
 from veridic_retrieval.backends.server_client import Json, RefusedError, ServerClient
@@ -172,8 +172,8 @@ class ServerDraft:
         self._bulk = bulk
         self._publish = publish
 
-    def add(self, page: Page) -> None:
-        self._bulk.add(page)
+    def add(self, fields: Fields) -> None:
+        self._bulk.add(fields)
 
     def remove(self, page_id: str) -> None:
         self._bulk.remove(page_id)

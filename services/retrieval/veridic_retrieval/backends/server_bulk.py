@@ -5,8 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from pydantic_core import to_json
 
-from veridic_core.pages import Page
-from veridic_retrieval.backends.fields import page_fields
+from veridic_retrieval.backends.fields import Fields
 from veridic_retrieval.backends.server_client import RefusedError, ServerClient
 from veridic_retrieval.backends.server_queries import document_id
 
@@ -27,12 +26,11 @@ class Bulk:
         self._thread = ThreadPoolExecutor(1, "bulk")
         self._sending: Future[None] | None = None
 
-    def add(self, page: Page) -> None:
-        fields = page_fields(page)
+    def add(self, fields: Fields) -> None:
+        source = dict(fields)
         if not fields["lead"]:
-            fields["lead"], fields["page"] = fields["page"], ""
-        source = {name: value for name, value in fields.items() if value or name != "page"}
-        self._queue("index", page.id, to_json(source) + b"\n")
+            source["lead"] = source.pop("page")
+        self._queue("index", fields["id"], to_json(source) + b"\n")
 
     def remove(self, page_id: str) -> None:
         self._queue("delete", page_id, b"")

@@ -1,16 +1,18 @@
 """One generation of the embedded index, as a tantivy folder: its schema, its queries and its writer."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import tantivy
 from tantivy import Filter, Occur
 
+from veridic_core.errors import UnavailableError
 from veridic_core.pages import Page
 from veridic_core.text.names import name_key
 from veridic_core.text.stopwords import STOPWORDS
-from veridic_retrieval.backends.fields import MAX_KEY_CHARACTERS, page_fields
+from veridic_retrieval.backends.fields import MAX_KEY_CHARACTERS, Fields
 from veridic_retrieval.backends.interface import Card, Query
 from veridic_retrieval.manifest import Manifest
 
@@ -38,6 +40,7 @@ def _analyzer() -> tantivy.TextAnalyzer:
 
 
 _SCHEMA = _schema()
+_STEMS = _analyzer()
 
 
 def _term(field: str, value: str, index_option: str = "basic") -> tantivy.Query:
@@ -101,7 +104,7 @@ class TantivySnapshot:
         for name in names:
             if not (count := self._searcher.doc_freq("names", name)):
                 continue
-            addresses = {}
+            addresses: dict[tuple[int, int], tantivy.DocAddress] = {}
             for field in ("title_key", "names") if count > 1 else ("names",):
                 hits = self._searcher.search(_term(field, name), limit, False, order_by_field="size").hits
                 addresses |= {(address.segment_ord, address.doc): address for _, address in hits}
@@ -132,12 +135,10 @@ class TantivySnapshot:
         return self._searcher.search(tantivy.Query.boolean_query(clauses), query.limit, count=False).hits
 
 
-_STEMS = _analyzer()
-
-
 class TantivyDraft:
     def __init__(self, folder: Path, generation: str, publish: Callable[[Manifest], None]) -> None:
         self.generation = generation
+        self._folder = folder.parent
         self._publish = publish
         self._index = tantivy.Index(_SCHEMA, str(folder))
         self._index.config_reader("manual")
@@ -147,33 +148,34 @@ class TantivyDraft:
         self._writer: tantivy.IndexWriter | None = None
         self._seen = bytearray(_SEEN_BITS // 8)
 
-    def add(self, page: Page) -> None:
-        fields = page_fields(page)
+    def add(self, fields: Fields) -> None:
         document = tantivy.Document()
-        document.add_text("id", page.id)
+        document.add_text("id", fields["id"])
         document.add_text("title_key", fields["title_key"])
         document.add_text("title_words", fields["title_words"])
         document.add_text("body_words", fields["body_words"])
         for name in fields["names"]:
             document.add_text("names", name)
-        for alias in page.aliases:
+        for alias in fields["aliases"]:
             document.add_bytes("aliases", alias.encode())
-        document.add_bytes("title", page.title.encode())
+        document.add_bytes("title", fields["title"].encode())
         document.add_bytes("page", fields["page"].encode())
         if fields["lead"]:
             document.add_bytes("lead", fields["lead"].encode())
         document.add_unsigned("size", fields["size"])
-        if self._may_hold(page.id):
-            self.remove(page.id)
-        self._open_writer().add_document(document)
+        if self._may_hold(fields["id"]):
+            self.remove(fields["id"])
+        with write_errors(self._folder):
+            self._open_writer().add_document(document)
 
     def remove(self, page_id: str) -> None:
         self._open_writer().delete_documents_by_term("id", page_id)
 
     def flush(self) -> int:
-        self._open_writer().commit()
-        self.close()
-        self._index.reload()
+        with write_errors(self._folder):
+            self._open_writer().commit()
+            self.close()
+            self._index.reload()
         self._flushed = self._index.searcher()
         return self._flushed.num_docs
 
@@ -212,3 +214,12 @@ class TantivyDraft:
 def index_files(folder: Path) -> list[Path]:
     """The files of a generation. tantivy never edits a file in place, so generations can share them."""
     return [file for file in folder.iterdir() if file.suffix != ".lock"]
+
+
+@contextmanager
+def write_errors(index: Path) -> Iterator[None]:
+    """tantivy reports every failure, a full disk included, as a ValueError."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise UnavailableError(f"Cannot write the index at {index}: {error}") from None

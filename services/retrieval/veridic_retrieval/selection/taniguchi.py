@@ -17,7 +17,7 @@ def select_pages(snapshot: Snapshot, text: str) -> list[tuple[Card, str]]:
     (cards,) = snapshot.search(
         [Query(words=claim.content, names=list(spans), match="title", limit=MAX_PAGES)]
     )
-    matches = [(card, span) for card in cards if (span := _spelt_alike(claim, card, spans))]
+    matches = [(card, alike) for card in cards if (alike := _spelt_alike(claim, card, spans))]
     found = {span for _, span in matches}
     return [(card, "" if nested(span, found) else claim.text(span)) for card, span in matches]
 
