@@ -34,12 +34,13 @@ def prose(corpus: Path, size: int) -> str:
 
 
 async def timed(stage, request, repeats: int):
-    seconds = []
+    seconds, cpu_start = [], time.process_time()
     for _ in range(repeats):
         start = time.perf_counter()
         reply = await stage(request)
         seconds.append(time.perf_counter() - start)
-    return round(statistics.median(seconds), 3), reply
+    cpu = (time.process_time() - cpu_start) / repeats
+    return {"wall": round(statistics.median(seconds), 3), "cpu": round(cpu, 3)}, reply
 
 
 async def measure(corpus: Path, scale: float, repeats: int) -> dict[str, object]:
@@ -59,6 +60,8 @@ async def measure(corpus: Path, scale: float, repeats: int) -> dict[str, object]
     return {
         "check_seconds": check_s,
         "check_source_bytes": len(short.encode()),
+        "check_parts": sum(len(claim.parts) or 1 for claim in reply.claims),
+        "check_timings_ms": reply.claims[0].timings_ms,
         "check_counts": reply.counts,
         "verify_seconds": verify_s,
         "verify_source_bytes": len(long.text.encode()),
