@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from veridic_core.contracts import Contract, ReplyT, RequestT, Service
 from veridic_core.errors import (
+    DeadlineExceededError,
     InvalidInputError,
     OverloadedError,
     UnauthorizedError,
@@ -64,7 +65,6 @@ class _Remote:
             headers={"Authorization": f"Bearer {api_key.strip()}"} if api_key else {},
             verify=httpx.create_ssl_context(),
             limits=_ONE_CONNECTION,
-            timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
             trust_env=not (internal or _is_loopback(address.host)),
         )
 
@@ -77,6 +77,8 @@ class _Remote:
                 )
             except _CLOSED_BY_PEER:  # A replica that stops closes its connections. No stage writes anything.
                 response = await self._post(self._connect(), contract, body)
+        except (httpx.ReadTimeout, httpx.WriteTimeout):
+            raise DeadlineExceededError(f"{self._name} did not answer before the deadline") from None
         except httpx.RequestError as error:
             raise UnavailableError(f"cannot reach {self._name} ({type(error).__name__})") from None
         if response.status_code != httpx.codes.OK:
@@ -99,8 +101,12 @@ class _Remote:
         if known_id := request_id.get():
             headers[REQUEST_ID_HEADER] = known_id
         propagate.inject(headers)
+        # The deadline cancels this call. This second timer is for a cancellation that httpx loses.
+        timeout = httpx.Timeout(None if seconds is None else seconds + 0.1, connect=_CONNECT_SECONDS)
         try:
-            response = await client.post(self._url + contract.path, content=body, headers=headers)
+            response = await client.post(
+                self._url + contract.path, content=body, headers=headers, timeout=timeout
+            )
         except BaseException:
             await asyncio.shield(client.aclose())  # Closing is what tells the other side to stop working.
             raise
