@@ -34,6 +34,11 @@ class Meter:
     stored: int = 0
     expanded: int = 0
 
+    @property
+    def suspect(self) -> bool:
+        """Whether it expands far more than text does, and `check` cannot judge it yet."""
+        return 20 * self.stored < self.expanded <= FREE_EXPANSION_BYTES
+
     def check(self, name: str) -> None:
         if self.expanded > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.stored):
             raise TooLargeError(
@@ -56,16 +61,28 @@ class _Stored(io.FileIO):
 class _Expanded(io.RawIOBase):
     def __init__(self, stream: IO[bytes], name: str, meter: Meter) -> None:
         self._stream, self._name, self._meter = stream, name, meter
+        self._ahead = bytearray()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any, /) -> int:
+        if not self._ahead:
+            self._read(len(buffer))
+            # Unpacking is far quicker than parsing, so a likely bomb is unpacked now, and refused at once.
+            while self._meter.suspect and self._read(HEAD_BYTES):
+                pass
+        data = self._ahead[: len(buffer)]
+        del self._ahead[: len(data)]
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _read(self, size: int) -> int:
         with naming_corruption(self._name):
-            data = self._stream.read(len(buffer))
+            data = self._stream.read(size)
         self._meter.expanded += len(data)
         self._meter.check(self._name)
-        buffer[: len(data)] = data
+        self._ahead += data
         return len(data)
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -188,7 +188,7 @@ def _csv_rows(text: io.TextIOWrapper, name: str, header_line: int, separator: st
     records = _records(islice(_lines(text, name), header_line - 1, None), separator)
     header = next(records)[1] or []
     columns = [column_name(cell) for cell in header]
-    if twice := next((column for column in columns if column and columns.count(column) > 1), None):
+    if twice := next((column for column, count in Counter(columns).items() if column and count > 1), None):
         raise Row(name, header_line, {}).error(f'two columns are named "{twice}"')
     for line, cells in records:
         if cells is None:

@@ -79,6 +79,11 @@ def test_merged_cells_stay_under_their_own_columns(tmp_path):
     ]
 
 
+def test_absurd_spans_are_ignored(tmp_path):
+    html = "<table>" + "<tr><td rowspan=9999 colspan=9999>Ayr<td>is a town" * 300
+    assert texts(page_of(tmp_path, "a.html", html)) == ["Ayr: is a town"] * 300
+
+
 def test_deep_html_is_read_whole_or_refused(tmp_path):
     assert texts(page_of(tmp_path, "a.html", "<div>" * 1500 + "The end.")) == ["The end."]
     with pytest.raises(InvalidInputError, match="cannot be read to its end"):

@@ -11,6 +11,8 @@ import pytest
 
 from interfaces.programs import program
 from readers.samples import pages_of, saved, texts, wiki_export, wiki_page
+from veridic.settings import load_settings
+from veridic.wiring import open_pipeline
 from veridic_core.contracts import LOOKUP, SEARCH, STATUS, LookupRequest, SearchRequest, StatusRequest
 from veridic_retrieval.options import RetrievalOptions
 from veridic_retrieval.service import open_service
@@ -113,6 +115,13 @@ async def test_lookup_gives_leads_by_title_redirect_and_link(service):
         "ellery harbour": [["Port Ellery is a town on the Véra-Lune River."]],
         "vera lune river": [["The Véra-Lune is a river."]],
     }
+
+
+async def test_a_claim_is_verified_against_the_wiki(wiki_url):
+    async with open_pipeline(load_settings(index=f"mediawiki+{wiki_url}/api.php")) as pipeline:
+        verdict = await pipeline.verify("Port Ellery is a town on a river.")
+    assert (verdict.label, verdict.evidence[0].page) == ("SUPPORTS", "Port_Ellery")
+    assert "Véra-Lune_River" in [entity.page for entity in verdict.entities]
 
 
 def test_the_wikis_own_export_is_read(wiki_url, tmp_path):

@@ -98,6 +98,17 @@ def test_a_long_file_with_long_cells_is_read_to_its_end(tmp_path):
     assert [row.fields["claim"] for row in found] == [cell] * 9
 
 
+def test_a_bomb_is_refused_before_its_first_row(tmp_path):
+    path = saved(tmp_path, "a.jsonl.gz", gzip.compress(b'"A claim."\n' * 1_000_000) * 20)
+    with pytest.raises(TooLargeError, match="expands"):
+        next(read_rows(path, ["claim"]))
+
+
+def test_a_repetitive_file_within_the_limit_is_read_whole(tmp_path):
+    content = gzip.compress(b'{"claim": "%s"}\n' % (b"a" * 70_001) * 50)
+    assert [len(row.fields["claim"]) for row in rows(tmp_path, "a.jsonl.gz", content)] == [70_001] * 50
+
+
 def test_limits_refuse_and_never_truncate(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "FREE_EXPANSION_BYTES", 10_000)
     with pytest.raises(TooLargeError, match="expands"):

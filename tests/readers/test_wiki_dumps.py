@@ -8,8 +8,9 @@ from readers.samples import pages_of, saved, texts, wiki_export, wiki_page
 from veridic_core.errors import InvalidInputError
 from veridic_core.pages import Link
 from veridic_retrieval.corpus import Redirect
+from veridic_retrieval.processes import open_pool
 from veridic_retrieval.readers.formats import read_corpus
-from veridic_retrieval.readers.wiki import rendering
+from veridic_retrieval.readers.wiki.rendering import Revision, render
 from veridic_retrieval.readers.wiki.wikitext import wikitext_sentences
 
 
@@ -156,10 +157,9 @@ def test_bad_xml_is_refused(tmp_path, xml, cause):
         pages_of(saved(tmp_path, "a.xml", xml))
 
 
-def test_a_page_that_would_take_too_long_is_given_up(monkeypatch):
-    monkeypatch.setattr(rendering, "MAX_PARSE_SECONDS", 0.2)
-    tangled, plain = rendering.render(
-        [rendering.Revision("A", None, text) for text in ("{{a|" * 8_000, "It is.")], ()
-    )
+def test_a_page_that_would_take_too_long_is_given_up():
+    revisions = [Revision("A", None, text) for text in ("{{a|" * 8_000, "It is.")]
+    with open_pool(1) as pool:
+        tangled, plain = pool.submit(render, revisions, (), 0.2).result()
     assert tangled is None
     assert "It is." in plain

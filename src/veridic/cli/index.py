@@ -65,7 +65,7 @@ def index(
         _fever_dump(settings) if path == "fever" and not Path(path).exists() else Path(path) for path in paths
     ]
     earlier = [] if rebuild else [id for file in files for id in ids_under(settings, file)]
-    reading = Reading(skip_bad=skip_bad)
+    reading = Reading(skip_bad=skip_bad, defer=True)
     try:
         with progress("Indexing", unit="bytes") as bar:
 

@@ -57,7 +57,8 @@ class Api:
 
     async def query_all(self, **parameters: str | int) -> list[dict[str, Any]]:
         """Every part of a query's result."""
-        parts, onward = [], {}
+        parts = []
+        onward: dict[str, str] = {}
         for _ in range(_MOST_CONTINUATIONS):
             reply = await self._reply({**parameters, **onward})
             parts.append(reply.get("query", {}))

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-_WIDEST_SPAN = 50
+_MOST_PLACES_A_CELL = 20
+"""On average. Spans far beyond any real table's would let a small file fill all memory."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,9 @@ def markdown_table(rows: list[list[Cell]]) -> list[str]:
 
 def _unmerged(rows: list[list[Cell]]) -> list[list[Cell]]:
     """Each merged cell repeated in every place that it covers."""
+    places = [min(cell.rows, len(rows)) * cell.columns for row in rows for cell in row]
+    if sum(places) > _MOST_PLACES_A_CELL * len(places) + 1_000:
+        return rows
     grid = []
     hanging: dict[int, tuple[Cell, int]] = {}
     for number, cells in enumerate(rows):
@@ -43,7 +47,7 @@ def _unmerged(rows: list[list[Cell]]) -> list[list[Cell]]:
         row = {column: cell for column, (cell, _) in hanging.items()}
         column = 0
         for cell in cells:
-            for _ in range(min(cell.columns, _WIDEST_SPAN)):
+            for _ in range(cell.columns):
                 while column in row:
                     column += 1
                 row[column] = cell

@@ -1,4 +1,4 @@
-"""Renders articles in other processes, which gives every core work and lets a stuck parser be stopped."""
+"""Renders articles. Call it in a worker process, where a stuck parser can be stopped."""
 
 import signal
 from collections.abc import Collection, Iterator, Sequence
@@ -23,16 +23,18 @@ class Revision:
     wikitext: str
 
 
-def render(revisions: Sequence[Revision], unshown: Collection[str]) -> list[str | None]:
+def render(
+    revisions: Sequence[Revision], unshown: Collection[str], seconds: float = MAX_PARSE_SECONDS
+) -> list[str | None]:
     """Each page as JSON, which crosses processes faster than a pickle; None if it is too tangled."""
-    return [_rendered(revision, unshown) for revision in revisions]
+    return [_rendered(revision, unshown, seconds) for revision in revisions]
 
 
-def _rendered(revision: Revision, unshown: Collection[str]) -> str | None:
+def _rendered(revision: Revision, unshown: Collection[str], seconds: float) -> str | None:
     if len(revision.wikitext) > MAX_ARTICLE_CHARACTERS:
         return None
     try:
-        with _time_limit():
+        with _time_limit(seconds):
             sentences = wikitext_sentences(revision.wikitext, unshown)
     except (TimeoutError, RecursionError):
         return None
@@ -41,13 +43,13 @@ def _rendered(revision: Revision, unshown: Collection[str]) -> str | None:
 
 
 @contextmanager
-def _time_limit() -> Iterator[None]:
+def _time_limit(seconds: float) -> Iterator[None]:
     """The alarm repeats, since Python discards an error that is raised during garbage collection."""
     if not hasattr(signal, "setitimer"):
         yield
         return
     signal.signal(signal.SIGVTALRM, _time_out)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_PARSE_SECONDS, MAX_PARSE_SECONDS / 10)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds / 10)
     try:
         yield
     finally:

@@ -8,8 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from mwparserfromhell.parser import CTokenizer, tokens
-from mwparserfromhell.parser.tokenizer import Tokenizer
+from mwparserfromhell.parser import Parser, tokens
 
 from veridic_core.pages import Link, Sentence
 from veridic_retrieval.readers.superscripts import superscript
@@ -80,9 +79,7 @@ _TAG_HEAD_ENDS = {tokens.TagCloseOpen, tokens.TagCloseSelfclose}
 def wikitext_sentences(wikitext: str, unshown: Collection[str] = ()) -> tuple[Sentence, ...]:
     """`unshown` has the wiki's own names for its file and category namespaces, in lower case."""
     source = _INDENTED_TABLE.sub("\n{|", _NOTES.sub("", _OWN_MARKS.sub("", wikitext)))
-    rendering = _Rendering(
-        (CTokenizer or Tokenizer)().tokenize(source, 0, True), {*_UNSHOWN_NAMESPACES, *unshown}
-    )
+    rendering = _Rendering(Parser()._tokenizer.tokenize(source, 0, True), {*_UNSHOWN_NAMESPACES, *unshown})
     article = Article()
     for paragraph in _paragraphs(rendering.text()):
         depth = len(paragraph) - len(paragraph.lstrip(_ITEM + _HEADING))
