@@ -36,6 +36,7 @@ services:
       OPENSEARCH_JAVA_OPTS: -Xms512m -Xmx512m -XX:TieredStopAtLevel=1
       OPENSEARCH_PATH_CONF: /tmp/config
     volumes: ["${HOST_OPENSEARCH}:/opt/opensearch:ro"]
+    healthcheck: {start_period: 15m}  # A shared test machine can be very slow.
     command:
       - sh
       - -ec
