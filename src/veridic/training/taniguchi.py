@@ -138,7 +138,7 @@ time, without its page's title, and leans on the claim's wording.
 | Word vectors | {words:,} words, {config.dimensions} dimensions, trained further from {config.vectors} |
 | Filters | {config.filters} |
 | Examples | {examples}, from `{claims}` |
-| Training | Adam at {recipe.learning_rate}, {recipe.epochs} epochs, batches of {recipe.batch_size} |
+| Training | Adam at {recipe.learning_rate}, batches of {recipe.batch_size}; epochs: {recipe.epochs} |
 | Corpus | {corpus} |
 | Rule | {rule.sentences} sentences, threshold {rule.threshold}, searched on {tune} |
 | FEVER score on those claims and that corpus | {score:.1%}; {paper_score:.1%} with the paper's 15 and 0.93 |
