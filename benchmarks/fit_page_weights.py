@@ -1,6 +1,6 @@
 """Fits the weights of `veridic_retrieval.selection.scoring`, and prints them.
 
-    python benchmarks/fit_page_weights.py tune.jsonl --index FOLDER
+    python -m benchmarks.fit_page_weights tune.jsonl --index FOLDER
 
 Use an index padded by large_corpus.py: without Wikipedia's crowd of titles, any title match looks telling.
 One claim in five is put in lower case, and one in ten gets a typo.
@@ -8,12 +8,12 @@ One claim in five is put in lower case, and one in ten gets a typo.
 
 import argparse
 import json
-import unicodedata
 from pathlib import Path
 
 import numpy as np
-from retrieval import gold_groups, with_typo
 
+from benchmarks.retrieval import VARIANTS
+from veridic.evaluation.cases import Case, page_id, read_records
 from veridic_retrieval.backends.choice import open_backend
 from veridic_retrieval.options import RetrievalOptions
 from veridic_retrieval.selection.candidates import find_candidates
@@ -22,12 +22,12 @@ from veridic_retrieval.selection.scoring import signals
 RIDGE = 3.0
 
 
-def examples(snapshot, rows):
-    for number, row in enumerate(rows):
-        if gold := {page for group in gold_groups(row) for page in group}:
-            vary = {0: str.lower, 5: str.lower, 1: with_typo}.get(number % 10, str)
-            claim, candidates = find_candidates(snapshot, vary(row["claim"]))
-            right = np.array([unicodedata.normalize("NFC", each.card.id) in gold for each in candidates])
+def examples(snapshot, cases):
+    for number, case in enumerate(cases):
+        if gold := case.gold_pages:
+            variant = {0: "lower", 5: "lower", 1: "typo"}.get(number % 10, "plain")
+            claim, candidates = find_candidates(snapshot, VARIANTS[variant](case))
+            right = np.array([page_id(each.card.id) in gold for each in candidates])
             if right.any():
                 yield signals(claim, candidates), right / right.sum()
 
@@ -55,9 +55,9 @@ def main():
     parser.add_argument("--index", required=True)
     parser.add_argument("--limit", type=int)
     arguments = parser.parse_args()
-    rows = [json.loads(line) for line in arguments.claims.read_bytes().splitlines()[: arguments.limit]]
+    cases = read_records(Case, arguments.claims, "claim", arguments.limit)
     backend = open_backend(RetrievalOptions(index=arguments.index))
-    print(json.dumps(fit(backend.read(lambda snapshot: list(examples(snapshot, rows))))))
+    print(json.dumps(fit(backend.read(lambda snapshot: list(examples(snapshot, cases))))))
 
 
 if __name__ == "__main__":

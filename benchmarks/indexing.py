@@ -1,6 +1,6 @@
 """Time and memory to build an index.
 
-    python benchmarks/indexing.py wiki-pages.zip --index FOLDER_OR_URL
+    python -m benchmarks.indexing wiki-pages.zip --index FOLDER_OR_URL
 
 The index is rebuilt, so name one that you can spare. Peak memory counts the mapped pages of index files.
 """

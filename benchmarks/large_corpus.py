@@ -1,6 +1,6 @@
 """Pads a FEVER dump with generated pages, to measure search at the size of the whole of Wikipedia.
 
-    python benchmarks/large_corpus.py wiki-pages.zip OUT --pages 5400000
+    python -m benchmarks.large_corpus wiki-pages.zip OUT --pages 5400000
 
 OUT gets the dump's own pages and the generated ones, as shards in the dump's format. A generated sentence is
 spliced from short runs of real text, so words and word pairs keep their frequencies. Titles crowd the real
