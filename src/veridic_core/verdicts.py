@@ -12,6 +12,7 @@ from veridic_core.pages import Corpus, Record
 
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_SOURCE_BYTES = 5_000_000
+MAX_SOURCE_LINES = 200_000
 MAX_SOURCES = 10_000
 MAX_ID_CHARACTERS = 2_000
 MAX_EVIDENCE = 5
@@ -83,6 +84,9 @@ def _within_size(sources: tuple[Source, ...]) -> tuple[Source, ...]:
     if size > MAX_SOURCE_BYTES:
         limit = {"size": size, "limit": MAX_SOURCE_BYTES}
         raise PydanticCustomError("too_large", "hold {size} bytes, and the limit is {limit}", limit)
+    if (lines := sum(source.text.count("\n") for source in sources)) > MAX_SOURCE_LINES:
+        limit = {"size": lines, "limit": MAX_SOURCE_LINES}
+        raise PydanticCustomError("too_large", "hold {size} lines, and the limit is {limit}", limit)
     return sources
 
 

@@ -107,12 +107,13 @@ class Encoder(nn.Module):
 
         queries, keys, values = (project(name, states) for name in ("query", "key", "value"))
         scale = (self.width // self.heads * (3 if self.positions else 1)) ** -0.5
+        bias = bias.to(queries.dtype)
         if self.positions and rows:
             tables = self.positions.tables(encoder, depth)
             bias = bias + self.positions.scores(tables, rows, queries, keys) * scale
         if memory and depth < len(memory.states):
             other_keys, other_values = (project(name, memory.states[depth]) for name in ("key", "value"))
-            other = _bias(memory.mask, states)
+            other = _bias(memory.mask, queries)
             if self.positions:
                 other = other + self.positions.memory_scores(tables, queries, other_keys) * scale
             bias = torch.cat([bias, other], 3)

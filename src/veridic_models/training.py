@@ -22,6 +22,8 @@ from veridic_models.schedule import Schedule
 
 CHECKPOINT_FORMAT = 1
 CHECKPOINT = "checkpoint.pt"
+LENGTH_MULTIPLE = 8
+"""torch compiles and keeps a bfloat16 kernel for each shape that it meets, so shapes must be few."""
 _SORTED_BATCHES = 20
 """Examples are sorted by length within this many batches, which saves most of the padding."""
 
@@ -38,9 +40,14 @@ class Task(Generic[ExampleT]):
     """How well the model does on tune; higher is better."""
 
 
-def tensors(rows: Sequence[Row], model: nn.Module) -> dict[str, Tensor]:
+def token_budget(options: ModelOptions) -> int:
+    """The most padded tokens in one call of a model."""
+    return 768 if choose_device(options) == "cpu" else 32_768
+
+
+def tensors(rows: Sequence[Row], model: nn.Module, multiple: int = 1) -> dict[str, Tensor]:
     device = next(model.parameters()).device
-    return {name: torch.from_numpy(array).to(device) for name, array in pad(rows).items()}
+    return {name: torch.from_numpy(array).to(device) for name, array in pad(rows, multiple).items()}
 
 
 def fit(

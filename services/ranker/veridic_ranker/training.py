@@ -16,7 +16,7 @@ from veridic_models.batching import Row, by_budget
 from veridic_models.options import ModelOptions
 from veridic_models.schedule import Schedule
 from veridic_models.tokens import Vocabulary
-from veridic_models.training import Task, fit, tensors
+from veridic_models.training import LENGTH_MULTIPLE, Task, fit, tensors, token_budget
 from veridic_models.weights import write_config
 from veridic_ranker import tfidf
 from veridic_ranker.config import RankerConfig
@@ -25,7 +25,6 @@ from veridic_ranker.model import RankerModel
 
 POSITIVES = 2
 NEGATIVES = 7
-_TOKEN_BUDGET = 1_536
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,9 @@ def train_ranker(
 
     def scores(batch: Sequence[Ranking]) -> list[Tensor]:
         rows = [encode(vocabulary, ranking.claim, [*ranking.gold, *ranking.others]) for ranking in batch]
-        return list(torch.split(_run(model, [row for group in rows for row in group]), list(map(len, rows))))
+        return list(
+            torch.split(_run(model, [row for group in rows for row in group], budget), list(map(len, rows)))
+        )
 
     def loss(batch: Sequence[Ranking]) -> Tensor:
         return torch.stack([_loss(s, len(r.gold)) for s, r in zip(scores(batch), batch, strict=True)]).mean()
@@ -74,14 +75,17 @@ def train_ranker(
     def recall() -> float:
         return statistics.mean(int(scores([ranking])[0].argmax()) < len(ranking.gold) for ranking in tune)
 
+    budget = token_budget(options)
     write_config(folder, config)
     task = Task(model=model, examples=examples, length=lambda _: 0, loss=loss, score=recall)
     return fit(task, schedule, folder, options, report)
 
 
-def _run(model: RankerModel, rows: Sequence[Row]) -> Tensor:
-    groups = list(by_budget([len(row["tokens"]) for row in rows], _TOKEN_BUDGET))
-    scores = torch.cat([model(**tensors([rows[place] for place in group], model))[:, 0] for group in groups])
+def _run(model: RankerModel, rows: Sequence[Row], budget: int) -> Tensor:
+    groups = list(by_budget([len(row["tokens"]) for row in rows], budget))
+    scores = torch.cat(
+        [model(**tensors([rows[place] for place in group], model, LENGTH_MULTIPLE))[:, 0] for group in groups]
+    )
     return scores.float()[torch.tensor([place for group in groups for place in group]).argsort()]
 
 

@@ -74,7 +74,7 @@ def joint_loss(logits: Tensor, labels: Tensor, related: Tensor, claim_weight: fl
     logits = logits.float()
     claim_loss = functional.cross_entropy(logits[:, : len(LABELS)], labels)
     losses = functional.binary_cross_entropy_with_logits(
-        logits[:, len(LABELS) :], (related == 2).float(), reduction="none"
+        logits.narrow(1, len(LABELS), related.shape[1]), (related == 2).float(), reduction="none"
     )
     known = related != IGNORED
     return claim_weight * claim_loss + (1 - claim_weight) * (losses * known).sum() / known.sum().clamp(min=1)

@@ -1,6 +1,6 @@
 """Trains the verifier on readings, with the joint loss."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,15 +11,13 @@ from veridic_core.verdicts import Label
 from veridic_models.adapters import restore_trained
 from veridic_models.batching import Row, by_budget
 from veridic_models.options import ModelOptions
-from veridic_models.training import Task, fit, tensors
+from veridic_models.training import LENGTH_MULTIPLE, Task, fit, tensors, token_budget
 from veridic_models.weights import write_config
 from veridic_verifier.config import LABELS, VerifierConfig
 from veridic_verifier.inputs import RowEncoder
 from veridic_verifier.model import VerifierModel, joint_loss
 from veridic_verifier.reading import Reading
 from veridic_verifier.recipes import Recipe
-
-_TOKEN_BUDGET = 1_536
 
 
 @dataclass(frozen=True)
@@ -52,23 +50,28 @@ def train_verifier(
             (row, _targets(example, len(row["marks"]) - 1)) for row, example in zip(rows, some, strict=True)
         ]
 
-    def outputs(batch: Sequence[tuple[Row, Row]]) -> tuple[Tensor, Tensor, Tensor]:
-        targets = tensors([target for _, target in batch], model)
-        return model(**tensors([row for row, _ in batch], model)), targets["label"][:, 0], targets["related"]
+    def outputs(pairs: Sequence[tuple[Row, Row]]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+        """Logits, labels and relatedness, in parts, so that one long example does not pad all the others."""
+        for group in by_budget([_length(pair) for pair in pairs], budget):
+            logits = model(**tensors([pairs[place][0] for place in group], model, LENGTH_MULTIPLE))
+            targets = tensors([pairs[place][1] for place in group], model)
+            yield logits, targets["label"][:, 0], targets["related"]
+
+    def loss(batch: Sequence[tuple[Row, Row]]) -> Tensor:
+        parts = [joint_loss(*part, recipe.claim_weight) * len(part[0]) for part in outputs(batch)]
+        return torch.stack(parts).sum() / len(batch)
 
     def accuracy() -> float:
-        pairs, right = encoded(tune), 0
-        for group in by_budget([_length(pair) for pair in pairs], _TOKEN_BUDGET):
-            logits, labels, _ = outputs([pairs[place] for place in group])
-            right += int((logits[:, : len(LABELS)].argmax(1) == labels).sum())
-        return right / len(tune)
+        hits = (logits[:, : len(LABELS)].argmax(1) == labels for logits, labels, _ in outputs(encoded(tune)))
+        return sum(int(hit.sum()) for hit in hits) / len(tune)
 
+    budget = token_budget(options)
     write_config(folder, VerifierConfig(architecture=recipe.architecture))
     task = Task(
         model=model,
         examples=encoded(examples),
         length=_length,
-        loss=lambda batch: joint_loss(*outputs(batch), recipe.claim_weight),
+        loss=loss,
         score=accuracy,
     )
     return fit(task, recipe.schedule, folder, options, report)
