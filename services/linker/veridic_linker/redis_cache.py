@@ -75,7 +75,8 @@ async def open_redis_cache(url: str, *, seconds: int, patience: float) -> AsyncI
     try:
         # One retry replaces a pooled connection that a restart of Redis has closed.
         redis = Redis.from_url(url, retry=Retry(NoBackoff(), 1), socket_connect_timeout=patience)
-        redis.connection_pool.make_connection()  # Checks the URL's options, and does not connect.
+        pool = redis.connection_pool
+        pool.connection_class(**pool.connection_kwargs)  # Checks the URL's options, and does not connect.
     except (ValueError, TypeError):
         raise InvalidInputError("VERIDIC_REDIS_URL is not like redis://HOST:6379/0.") from None
     try:
