@@ -1,6 +1,7 @@
 """A URL as a service: the same replies, deadline and errors as a local stage."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -73,6 +74,13 @@ async def test_a_late_stage_is_named_and_stopped(serve_ranker, ranker, where):
             async with within(0.5, "the claim"):
                 await service[RANK](REQUEST)
     await asyncio.wait_for(ranker.cancelled.wait(), 30)
+
+
+async def test_the_late_stage_is_named_when_both_timers_fire_together():
+    asyncio.get_running_loop().call_soon(time.sleep, 0.1)
+    with pytest.raises(errors.DeadlineExceededError, match="the ranker stage"):
+        async with within(0.05, "the claim"), within(600, "the ranker stage"):
+            await asyncio.Future()
 
 
 async def test_a_dead_service_is_an_outage_that_hides_its_password():

@@ -32,9 +32,13 @@ async def within(seconds: float | None, what: str) -> AsyncIterator[None]:
     try:
         async with asyncio.timeout_at(deadline) as timer:
             yield
-    except TimeoutError:
+    except asyncio.CancelledError as cancellation:
+        cancellation.add_note(what)  # On a busy machine both timers fire together, and the outer one raises.
+        raise
+    except TimeoutError as error:
         if not timer.expired():
             raise
-        raise DeadlineExceededError(f"{what} did not finish before the deadline") from None
+        innermost = getattr(error.__cause__, "__notes__", [what])[0]
+        raise DeadlineExceededError(f"{innermost} did not finish before the deadline") from None
     finally:
         _deadline.reset(token)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from functools import partial
+from functools import cache, partial
 from ipaddress import ip_address
 from typing import Any
 
@@ -23,6 +23,8 @@ from veridic_core.errors import (
 from veridic_core.http.deadlines import TIMEOUT_HEADER, seconds_left
 from veridic_core.http.logs import REQUEST_ID_HEADER, request_id
 from veridic_core.http.problems import KINDS, Problem
+
+Connection = httpx.AsyncHTTPTransport | httpx.AsyncClient
 
 # Well under the server's keep-alive, so that this side retires an idle connection first.
 _ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=30)
@@ -48,7 +50,7 @@ def _is_loopback(host: str) -> bool:
 
 
 class _Remote:
-    """Keeps a stack of one-connection clients. httpx's own pool looks at every connection for every
+    """Keeps a stack of single connections. httpx's own pool looks at every connection for every
     waiting request, which costs milliseconds a hop under load.
     """
 
@@ -56,28 +58,24 @@ class _Remote:
         address = _address(url, name)
         if api_key and not (api_key.isascii() and api_key.isprintable()):
             raise InvalidInputError("the API key must be printable ASCII")
-        self._url = str(address).rstrip("/")
+        self._url_of = cache(lambda path: httpx.URL(str(address).rstrip("/") + path))
         self._name = f"the {name} at {address.scheme}://{address.netloc.decode()}"
         self._internal = internal
-        self._idle: list[httpx.AsyncClient] = []
-        self._connect = partial(
-            httpx.AsyncClient,
-            headers={"Authorization": f"Bearer {api_key.strip()}"} if api_key else {},
-            verify=httpx.create_ssl_context(),
-            limits=_ONE_CONNECTION,
-            trust_env=not (internal or _is_loopback(address.host)),
-        )
+        self._proxied = not (internal or _is_loopback(address.host))
+        self._tls = httpx.create_ssl_context()
+        self._headers = {"Content-Type": "application/json", "User-Agent": "veridic"}
+        if api_key:
+            self._headers["Authorization"] = f"Bearer {api_key.strip()}"
+        self._idle: list[Connection] = []
 
     async def call(self, contract: Contract[RequestT, ReplyT], request: RequestT) -> ReplyT:
-        body = request.model_dump_json(exclude_defaults=True).encode()
+        post = self._request(contract.path, request.model_dump_json(exclude_defaults=True).encode())
         try:
             try:
-                response = await self._post(
-                    self._idle.pop() if self._idle else self._connect(), contract, body
-                )
+                response = await self._send(self._idle.pop() if self._idle else self._connect(), post)
             except _CLOSED_BY_PEER:  # A replica that stops closes its connections. No stage writes anything.
-                response = await self._post(self._connect(), contract, body)
-        except (httpx.ReadTimeout, httpx.WriteTimeout):
+                response = await self._send(self._connect(), post)
+        except httpx.ReadTimeout:
             raise DeadlineExceededError(f"{self._name} did not answer before the deadline") from None
         except httpx.RequestError as error:
             raise UnavailableError(f"cannot reach {self._name} ({type(error).__name__})") from None
@@ -92,25 +90,35 @@ class _Remote:
         while self._idle:
             await self._idle.pop().aclose()
 
-    async def _post(
-        self, client: httpx.AsyncClient, contract: Contract[Any, Any], body: bytes
-    ) -> httpx.Response:
-        headers = {"Content-Type": "application/json"}
+    def _connect(self) -> Connection:
+        if self._internal:  # A client's cookies, redirects and proxies are a fifth of a hop's cost.
+            return httpx.AsyncHTTPTransport(verify=self._tls, limits=_ONE_CONNECTION)
+        return httpx.AsyncClient(verify=self._tls, limits=_ONE_CONNECTION, trust_env=self._proxied)
+
+    def _request(self, path: str, body: bytes) -> httpx.Request:
+        headers = dict(self._headers)
+        timeout: dict[str, float] = {"connect": _CONNECT_SECONDS}
         if (seconds := seconds_left()) is not None:
             headers[TIMEOUT_HEADER] = f"{seconds:.3f}"
+            timeout["read"] = seconds + 0.1  # The deadline cancels the call; this is in case that is lost.
         if known_id := request_id.get():
             headers[REQUEST_ID_HEADER] = known_id
         propagate.inject(headers)
-        # The deadline cancels this call. This second timer is for a cancellation that httpx loses.
-        timeout = httpx.Timeout(None if seconds is None else seconds + 0.1, connect=_CONNECT_SECONDS)
+        return httpx.Request(
+            "POST", self._url_of(path), content=body, headers=headers, extensions={"timeout": timeout}
+        )
+
+    async def _send(self, connection: Connection, request: httpx.Request) -> httpx.Response:
+        send = (
+            connection.send if isinstance(connection, httpx.AsyncClient) else connection.handle_async_request
+        )
         try:
-            response = await client.post(
-                self._url + contract.path, content=body, headers=headers, timeout=timeout
-            )
+            response = await send(request)
+            await response.aread()
         except BaseException:
-            await asyncio.shield(client.aclose())  # Closing is what tells the other side to stop working.
+            await asyncio.shield(connection.aclose())  # Closing is what tells the other side to stop working.
             raise
-        self._idle.append(client)
+        self._idle.append(connection)
         return response
 
     def _failure(self, response: httpx.Response) -> VeridicError:
