@@ -8,7 +8,7 @@ from veridic_core.text.stopwords import STOPWORDS
 from veridic_retrieval.backends.interface import Query, Snapshot
 from veridic_retrieval.selection.phrases import ClaimWords, Span, card_names
 
-_LETTERS = range(4, 30)  # Shorter words are one edit away from too many others.
+_LETTERS = range(3, 30)  # Shorter words are one edit away from too many others.
 _SUSPECTS = 3
 _NAME_WORDS = 6
 _NAME_CHARACTERS = 80
@@ -45,13 +45,13 @@ def _slip(typed: str, word: str) -> bool:
     Swapped letters count, as does a lost or extra inner one. "Iceland" for "Ireland" does not.
     """
     if len(typed) == len(word):
-        return sorted(typed) == sorted(word)
-    return len(word) > 5 and (typed[0], typed[-1]) == (word[0], word[-1])
+        return len(word) > 4 and sorted(typed) == sorted(word)  # "FDA" is not "DFA".
+    return len(word) > 5 and typed[-1] == word[-1]
 
 
 def _suspects(claim: ClaimWords, matched: Collection[Span]) -> list[int]:
     """The words that look like part of a name, and are in none."""
-    subject_end = claim.first_content + (1 if claim.cased else 3)
+    subject_end = claim.first_content + (2 if claim.cased else 3)
     return [
         at
         for at, word in enumerate(claim.words)
@@ -90,5 +90,8 @@ def _respelling(claim: ClaimWords, at: int, span: Span, name: str) -> str | None
     """The name's word for the one at `at`, if that is all in which the name differs from the span."""
     typed, named, place = claim.words[span[0] : span[1]], name.split(), at - span[0]
     if len(typed) != len(named) or typed[:place] + typed[place + 1 :] != named[:place] + named[place + 1 :]:
+        return None
+    # Among initials, and with another first letter, a neighbour is more often another name than a typo.
+    if len(named[place]) < 4 or named[place][0] != typed[place][0]:
         return None
     return named[place] if OSA.distance(typed[place], named[place]) == 1 else None
