@@ -1,10 +1,11 @@
 """The real Flair library and a real REL server, on toy models."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -83,14 +84,14 @@ async def test_rel_may_know_no_mention_or_get_none(with_rel):
 
 @pytest.mark.full
 async def test_rels_errors_are_errors_though_they_come_as_200(with_rel, toys):
-    database = toys / "wiki" / "generated" / "entity_word_embedding.db"
-    whole = database.read_bytes()
-    database.write_bytes(b"\0" * len(whole))
-    try:
-        with pytest.raises(UnavailableError, match="REL"):
-            await link(with_rel, "They saw Jordan in Narnia.")
-    finally:
-        database.write_bytes(whole)
+    path = toys / "wiki" / "generated" / "entity_word_embedding.db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("alter table wiki rename to lost")
+        try:
+            with pytest.raises(UnavailableError, match="answered with an error"):
+                await link(with_rel, "They saw Jordan in Narnia.")
+        finally:
+            database.execute("alter table lost rename to wiki")
 
 
 @pytest.mark.full

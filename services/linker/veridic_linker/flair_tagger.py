@@ -9,6 +9,8 @@ from veridic_linker.mentions import Mention
 
 _QUANTITIES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
 """What taggers trained on OntoNotes find besides names."""
+_DROPPED = dict.fromkeys([0x200B, 0x200C, 0xFE0F, 0xFEFF, *range(0x80, 0xA0)], " ")
+"""Flair deletes these before it counts offsets, so they reach it as spaces."""
 
 
 class FlairTagger:
@@ -29,7 +31,7 @@ class FlairTagger:
         self._sentence = Sentence
 
     def find_mentions(self, texts: Sequence[str]) -> list[list[Mention]]:
-        sentences = [self._sentence(text) for text in texts]
+        sentences = [self._sentence(text.translate(_DROPPED)) for text in texts]
         self._tagger.predict(sentences)
         mentions: list[list[Mention]] = [[] for _ in texts]
         for text, sentence, found in zip(texts, sentences, mentions, strict=True):
