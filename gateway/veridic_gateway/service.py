@@ -43,14 +43,16 @@ async def _verify(pipeline: Pipeline, request: VerifyRequest) -> Verdict:
 
 async def _verify_batch(pipeline: Pipeline, request: BatchRequest) -> BatchReply:
     corpora = {sources: await _split(sources) for sources in {claim.sources for claim in request.claims}}
+    distinct = list(dict.fromkeys(request.claims))
     verdicts: list[Verdict] = []
     await overlapped(
         lambda claim: pipeline.verify(claim.claim, corpora[claim.sources]),
-        request.claims,
+        distinct,
         verdicts.append,
         limit=CLAIMS_IN_FLIGHT,
     )
-    return BatchReply(results=tuple(verdicts))
+    answers = dict(zip(distinct, verdicts, strict=True))
+    return BatchReply(results=tuple(answers[claim] for claim in request.claims))
 
 
 async def _check(pipeline: Pipeline, request: CheckRequest) -> CheckReply:

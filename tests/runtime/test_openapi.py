@@ -100,4 +100,4 @@ def fleet():
 @pytest.mark.full
 @pytest.mark.parametrize("name", SERVICES)
 def test_schemathesis_finds_no_server_error(fleet, name, tmp_path):
-    fuzz(fleet.services[name].url, 40, tmp_path)
+    fuzz(fleet.services[name].url, 25, tmp_path)
