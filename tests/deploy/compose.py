@@ -34,7 +34,9 @@ class Compose:
 
     def __call__(self, *arguments, **variables):
         files = ["-f", ROOT / "docker-compose.yml", "-f", STACK / "override.yml"]
-        return self.inside("docker-compose", "--progress=quiet", "-p", self.project, *files, *arguments, **variables)
+        return self.inside(
+            "docker-compose", "--progress=quiet", "-p", self.project, *files, *arguments, **variables
+        )
 
     def build(self, *services):
         """Compose builds only with BuildKit, so Podman is given each service's own `build` section."""
