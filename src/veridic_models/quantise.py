@@ -4,8 +4,11 @@ A scale for each token keeps a result independent of whatever else is in the bat
 outliers from costing the others their precision, so every product can be quantised.
 """
 
+from typing import Any
+
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 MIN_WIDTH = 256
@@ -15,7 +18,7 @@ MIN_WIDTH = 256
 def quantise(model: onnx.ModelProto, *, weight_limit: int) -> None:
     graph = model.graph
     tensors = {tensor.name: tensor for tensor in graph.initializer}
-    constants = {"q.zero": np.array(128, np.uint8), "q.one": np.array(1, np.float32)}
+    constants: dict[str, NDArray[Any]] = {"q.zero": np.array(128, np.uint8), "q.one": np.array(1, np.float32)}
     constants |= {"q.step": np.array(1 / 127, np.float32), "q.floor": np.array(1e-8, np.float32)}
     constants |= {"q.last": np.array([-1], np.int64)}
     nodes: list[onnx.NodeProto] = []

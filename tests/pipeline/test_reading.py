@@ -8,6 +8,7 @@ from veridic_core.pages import Page, Sentence
 from veridic_core.text.tfidf import TfIdf
 from veridic_gateway.passages import MAX_PASSAGE_CHARACTERS, candidates_of
 from veridic_ranker.ranking import PREFILTER_KEEPS, prefilter
+from veridic_verifier.quantities import spell_out
 from veridic_verifier.reading import choose_reading
 from veridic_verifier.recipes import RECIPES
 
@@ -68,3 +69,19 @@ def test_tfidf_agrees_with_scikit_learn():
     assert TfIdf(text.split() for text in texts).similarities(claim.split()) == pytest.approx(
         np.ravel(expected)
     )
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence", "read"),
+    [
+        ("It cost about $4,500.", "It cost $4,470.", "It cost $4,470 (about 4,500)."),
+        ("It is roughly 3.5 m long.", "It is 3.47 m long.", "It is 3.47 (about 3.5) m long."),
+        ("It runs at 5 V.", "It runs on between 3 and 12 V.", "It runs on between 3 and 12 (including 5) V."),
+        ("It cost $4,500.", "It cost $4,470.", None),
+        ("It has about 1,000 rooms.", "It has 1,400 rooms.", None),
+        ("It runs at 15 V.", "It runs on between 3 and 12 V.", None),
+        ("She was born in 1950.", "She lived from 1900 to 1980.", None),
+    ],
+)
+def test_only_true_roundings_and_ranges_are_spelled_out(claim, sentence, read):
+    assert spell_out(claim, sentence) == (read or sentence)

@@ -7,6 +7,7 @@ from veridic_core.contracts import Description, JudgeRequest, Passage
 from veridic_core.text.names import stems
 from veridic_core.verdicts import MAX_EVIDENCE
 from veridic_verifier.config import Architecture
+from veridic_verifier.quantities import spell_out
 
 CLOSE_MARGIN = 1.0
 """A sentence this near the best one, in logits, is read."""
@@ -33,7 +34,7 @@ class Reading:
             follows = place > 0 and self.passages[place - 1].page == passage.page
             untitled = follows or (not passage.context and passage.text.startswith(passage.title))
             texts.append(passage.model_copy(update={"title": ""}).reading if untitled else passage.reading)
-        return texts
+        return [spell_out(self.claim, text) for text in texts]
 
 
 def choose_reading(request: JudgeRequest, architecture: Architecture) -> Reading:
