@@ -9,7 +9,9 @@ from veridic_core.verdicts import Label
 from veridic_verifier.calibration import aboutness, coverage
 from veridic_verifier.reading import Reading, choose_sentences, read
 
-WITNESS_MARGIN = 5.0
+INDEX_MARGIN = 5.0
+SOURCES_MARGIN = 10.0
+"""How far below the best sentence a witness may rank. One that disagrees shares fewer of the claim's words."""
 MAX_WITNESSES = 5
 SURE = 0.72
 """How sure each side must be. Its square is over a half, so NOT ENOUGH INFO is then the likeliest label."""
@@ -18,8 +20,9 @@ SURE = 0.72
 def witnesses(request: JudgeRequest) -> list[Reading]:
     """A reading for each page that speaks of the claim; none unless two of them could disagree."""
     pages: dict[str, list[int]] = {}
+    margin = SOURCES_MARGIN if request.from_sources else INDEX_MARGIN
     for place, scored in enumerate(request.evidence):
-        if not scored.passage.via and request.evidence[0].score - scored.score <= WITNESS_MARGIN:
+        if not scored.passage.via and request.evidence[0].score - scored.score <= margin:
             pages.setdefault(scored.passage.page, []).append(place)
     if len(pages) < 2:
         return []

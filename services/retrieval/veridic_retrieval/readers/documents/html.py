@@ -46,7 +46,7 @@ def convert_html(html: str, name: str) -> Document:
     html = re.sub(r"(?i)</(?:html|body)\s*>", "", html)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(html.encode(errors="replace"), parser)
-    if fatal := parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    if fatal := parser.error_log.filter_from_fatals():
         raise InvalidInputError(f"{name} cannot be read to its end: {fatal[0].message.strip()}.")
     if root is None:
         return Document("")
@@ -91,7 +91,7 @@ class _Walk:
         for event, element in walker:
             if event == "start" and not self._enter(element):
                 skipped = element
-                walker.skip_subtree()  # type: ignore[attr-defined]
+                walker.skip_subtree()
             elif event == "end":
                 if element is not skipped:
                     self._leave(element.tag)

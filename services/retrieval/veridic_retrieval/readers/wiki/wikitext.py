@@ -79,7 +79,7 @@ _TAG_HEAD_ENDS = {tokens.TagCloseOpen, tokens.TagCloseSelfclose}
 def wikitext_sentences(wikitext: str, unshown: Collection[str] = ()) -> tuple[Sentence, ...]:
     """`unshown` has the wiki's own names for its file and category namespaces, in lower case."""
     source = _INDENTED_TABLE.sub("\n{|", _NOTES.sub("", _OWN_MARKS.sub("", wikitext)))
-    rendering = _Rendering(Parser()._tokenizer.tokenize(source, 0, True), {*_UNSHOWN_NAMESPACES, *unshown})
+    rendering = _Rendering(Parser()._tokenizer.tokenize(source, 0, True), {*_UNSHOWN_NAMESPACES, *unshown})  # type: ignore[no-untyped-call]
     article = Article()
     for paragraph in _paragraphs(rendering.text()):
         depth = len(paragraph) - len(paragraph.lstrip(_ITEM + _HEADING))
