@@ -11,7 +11,7 @@ from veridic_verifier.reading import Reading, choose_sentences, read
 
 INDEX_MARGIN = 5.0
 SOURCES_MARGIN = 10.0
-"""How far below the best sentence a witness may rank. One that disagrees shares fewer of the claim's words."""
+"""How far below the best sentence a witness may rank. One that disagrees shares fewer words."""
 MAX_WITNESSES = 5
 SURE = 0.72
 """How sure each side must be. Its square is over a half, so NOT ENOUGH INFO is then the likeliest label."""
