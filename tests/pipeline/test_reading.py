@@ -9,7 +9,7 @@ from veridic_core.text.tfidf import TfIdf
 from veridic_gateway.passages import MAX_PASSAGE_CHARACTERS, candidates_of
 from veridic_ranker.ranking import PREFILTER_KEEPS, prefilter
 from veridic_verifier.quantities import spell_out
-from veridic_verifier.reading import choose_reading
+from veridic_verifier.reading import choose_reading, choose_shown
 from veridic_verifier.recipes import RECIPES
 
 
@@ -85,3 +85,9 @@ def test_tfidf_agrees_with_scikit_learn():
 )
 def test_only_true_roundings_and_ranges_are_spelled_out(claim, sentence, read):
     assert spell_out(claim, sentence) == (read or sentence)
+
+
+@pytest.mark.parametrize(("named", "shown"), [(True, [0, 1, 2, 3, 4]), (False, [0, 1, 2, 5, 6])])
+def test_pages_that_the_claim_does_not_name_each_get_a_turn(named, shown):
+    evidence = [Scored(passage=Passage(page=page, text="Text.", named=named), score=0) for page in "aaaaabc"]
+    assert choose_shown(JudgeRequest(claim="A claim.", evidence=evidence), used=[0, 1]) == shown

@@ -13,7 +13,7 @@ from veridic_models.weights import fingerprint, read_config
 from veridic_verifier import calibration, conflicts
 from veridic_verifier.config import LABELS, VerifierConfig
 from veridic_verifier.inputs import RowEncoder
-from veridic_verifier.reading import Reading, choose_reading
+from veridic_verifier.reading import Reading, choose_reading, choose_shown
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 
@@ -97,7 +97,11 @@ class Judge:
             )
             chances = {label: both if label == Label.NOT_ENOUGH_INFO else (1 - both) / 2 for label in Label}
             used = tuple(stances)
-        shown = sorted(list(dict.fromkeys([*used, *range(len(request.evidence))]))[:MAX_EVIDENCE])
+        shown = (
+            range(len(request.evidence))[:MAX_EVIDENCE]
+            if self.config.architecture.read_all
+            else choose_shown(request, used)
+        )
         return JudgeReply(
             label=max(chances, key=chances.__getitem__),
             probabilities={label: round(chances[label], 4) for label in Label},

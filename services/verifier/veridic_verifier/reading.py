@@ -80,6 +80,17 @@ def choose_sentences(request: JudgeRequest, among: Sequence[int]) -> list[int]:
     return list(dict.fromkeys(stepping_stones + chosen))[:MAX_EVIDENCE]
 
 
+def choose_shown(request: JudgeRequest, used: Sequence[int]) -> list[int]:
+    """What was read, then the next best. Of pages that a search only guessed at, each gets a turn first."""
+    pages = [scored.passage.page for scored in request.evidence]
+
+    def repeats(place: int) -> bool:
+        guessed = not (request.from_sources or request.evidence[place].passage.named)
+        return guessed and pages[place] in pages[:place]
+
+    return sorted(list(dict.fromkeys([*used, *sorted(range(len(pages)), key=repeats)]))[:MAX_EVIDENCE])
+
+
 def _helpful_descriptions(request: JudgeRequest, places: Sequence[int]) -> list[str]:
     passages = [request.evidence[place].passage for place in places]
     spare = SPARE_CHARACTERS - sum(len(passage.text) for passage in passages)
