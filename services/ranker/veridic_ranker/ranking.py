@@ -7,6 +7,7 @@ from pathlib import Path
 
 from veridic_core.contracts import Passage, Ranked, RankReply, RankRequest, Status
 from veridic_core.text.names import stems, words
+from veridic_core.verdicts import MAX_EVIDENCE
 from veridic_models.options import ModelOptions
 from veridic_models.runner import ModelSource, open_runner
 from veridic_models.tokens import Vocabulary
@@ -89,7 +90,14 @@ def _best(scores: dict[int, float], passages: Sequence[Passage], count: int) -> 
 
 
 def _reply(request: RankRequest, scores: dict[int, float], status: Status, count: int) -> RankReply:
-    ranked = tuple(
-        Ranked(index=place, score=scores[place]) for place in _best(scores, request.passages, count)
+    """The best `count`. Where the claim names no page, also the best of a few pages that those crowd out."""
+    order = _best(scores, request.passages, len(scores))
+    chosen = order[:count]
+    if not any(passage.named for passage in request.passages):
+        leaders: dict[str, int] = {}
+        for place in order:
+            leaders.setdefault(request.passages[place].page, place)
+        chosen += [place for place in islice(leaders.values(), MAX_EVIDENCE) if place not in chosen]
+    return RankReply(
+        ranked=tuple(Ranked(index=place, score=scores[place]) for place in chosen), status=status
     )
-    return RankReply(ranked=ranked, status=status)
