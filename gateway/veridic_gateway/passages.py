@@ -1,10 +1,10 @@
 """Sentences as the passages that the models read, each with the way back to its page."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from veridic_core.contracts import Passage
+from veridic_core.contracts import Hit, Passage
 from veridic_core.pages import Page, Sentence
 from veridic_core.text.context import contexts
 
@@ -37,3 +37,7 @@ def candidates_of(page: Page, *, named: bool = False, via: str = "") -> Iterator
                 via=via,
             )
             yield Candidate(passage, page, sentence)
+
+
+def candidates_of_hits(hits: Iterable[Hit]) -> list[Candidate]:
+    return [candidate for hit in hits for candidate in candidates_of(hit.page, named=bool(hit.mention))]

@@ -26,7 +26,7 @@ from veridic_core.text.language import foreign_language
 from veridic_core.verdicts import MAX_EVIDENCE, Verdict
 from veridic_gateway.findings import Findings, check_agreement
 from veridic_gateway.hop import hop_candidates
-from veridic_gateway.passages import Candidate, candidates_of
+from veridic_gateway.passages import Candidate, candidates_of_hits
 from veridic_gateway.sources import SourceCorpus
 
 
@@ -85,9 +85,7 @@ class Pipeline:
             reply.generation,
             reply.status,
         )
-        return [
-            candidate for hit in reply.hits for candidate in candidates_of(hit.page, named=bool(hit.mention))
-        ]
+        return candidates_of_hits(reply.hits)
 
     async def _rank(self, found: Findings, candidates: Sequence[Candidate]) -> None:
         if not candidates:

@@ -6,7 +6,7 @@ from random import Random
 from veridic.training.gold import Labelled
 from veridic_core.contracts import LINK, SEARCH, LinkRequest, Passage, SearchRequest, Service
 from veridic_gateway.hop import FROM_SENTENCES, hop_candidates
-from veridic_gateway.passages import candidates_of
+from veridic_gateway.passages import candidates_of_hits
 from veridic_ranker.training import Ranking
 
 UNTITLED_SHARE = 0.25
@@ -22,7 +22,7 @@ async def rankings(
             continue
         claim = labelled.case.claim
         reply = await retrieval[SEARCH](SearchRequest(claim=claim))
-        found = [c for hit in reply.hits for c in candidates_of(hit.page, named=bool(hit.mention))]
+        found = candidates_of_hits(reply.hits)
         gold = [candidate for candidate in found if labelled.is_gold(candidate)]
         if not gold or len(gold) == len(found):
             continue
